@@ -1,0 +1,1 @@
+"""Facts computed from redacted sessions: usage, cost, timing, health and files touched."""

@@ -1,0 +1,1 @@
+"""Pages, chunks and assets, made from redacted sessions and their summaries."""
