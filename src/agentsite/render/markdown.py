@@ -1,0 +1,213 @@
+"""Markdown from a log as safe HTML that loses no words.
+
+pulldown-cmark parses; every tag is written here, so nothing in a log can become markup. Unlike in
+a document, what looks like Markdown in a log often is not: raw HTML, link definitions, `__init__`
+and `~5` are all shown as they were typed.
+"""
+
+import re
+from html import escape
+from typing import Any
+
+import pyromark
+from markupsafe import Markup
+
+from agentsite.render.highlight import highlight
+
+DIAGRAM = '<pre tabindex=0 data-lang="mermaid">'
+# Quotes and lists that are nested deeper are not indented further.
+MAX_DEPTH = 24
+
+_PARSER = pyromark.Markdown(
+    options=pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TASKLISTS
+)
+# A NUL after these keeps the parser from seeing raw HTML or a link definition. It is removed again.
+_DEFUSED = re.compile(r"<(?=[A-Za-z/!?])(?!(?:https?://|mailto:)[^\s<>]*>)|\](?=:)")
+_WEB_ADDRESS = re.compile(r"(?:https?://|mailto:)[^\s\0]+\Z", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(r"""(https?://[^\s<>"'`\u2000-\u206f\u3000-\u303f\uff00-\uffef]+)""")
+_ITEM_NUMBER = re.compile(rb"[\s>]*(\d{1,9})")
+_HEADINGS = {"H1": "h3", "H2": "h3", "H3": "h4"}
+_ALIGNMENTS = {"Right": " class=right", "Center": " class=center"}
+
+
+def render_markdown(text: str, *, keep_breaks: bool = False, root: str | None = None) -> Markup:
+    """`keep_breaks` is for what people type. Links to files are shown relative to `root`."""
+    source = _DEFUSED.sub("\\g<0>\0", text.replace("\0", "\ufffd"))
+    return Markup(_Html(source, keep_breaks, root).write())
+
+
+def is_web_address(address: str) -> bool:
+    return bool(_WEB_ADDRESS.match(address))
+
+
+def _anchor(address: str) -> str:
+    return f'<a href="{escape(address)}" rel=noreferrer>'
+
+
+def _link_addresses(text: str) -> str:
+    pieces = _BARE_ADDRESS.split(text)
+    for place, piece in enumerate(pieces):
+        pieces[place] = escape(piece, quote=False)
+        if place % 2:
+            address = piece.rstrip(".,;:!?*_]}" if "(" in piece else ".,;:!?*_]})")
+            rest = piece[len(address) :]
+            pieces[place] = f"{_anchor(address)}{escape(address)}</a>{escape(rest)}"
+    return "".join(pieces)
+
+
+class _Html:
+    """Turns one document's events into HTML."""
+
+    def __init__(self, source: str, keep_breaks: bool, root: str | None) -> None:
+        self._source = source
+        self._bytes = source.encode()
+        self._soft_break = "<br>" if keep_breaks else "\n"
+        self._root = root
+        self._out: list[str] = []
+        # What closes each open element.
+        self._closers: list[str] = []
+        # The number that each open list's next item would get, or None for bullets.
+        self._numbers: list[int | None] = []
+        # Each open link's address, title and place in the output.
+        self._links: list[tuple[str, str, int]] = []
+        self._fence: str | None = None
+        self._code: list[str] = []
+        self._alignments: tuple[str, ...] = ()
+        self._cell_tag = "td"
+        self._column = 0
+        self._cell_end = 0
+
+    def write(self) -> str:
+        out = self._out
+        events: Any = _PARSER.events_with_range(self._source, merge_text=True)
+        for event, span in events:
+            if isinstance(event, str):
+                out.append({"Rule": "<hr>", "HardBreak": "<br>"}.get(event, self._soft_break))
+                continue
+            ((name, value),) = event.items()
+            if name == "Start":
+                self._start(value, span["start"])
+            elif name == "End":
+                self._end(value, span["end"])
+            elif name == "Code":
+                out.append(f"<code>{escape(value, quote=False)}</code>")
+            elif name == "TaskListMarker":
+                out.append("☑ " if value else "☐ ")
+            elif self._fence is not None:
+                self._code.append(value)
+            elif "://" in value and not self._links:
+                out.append(_link_addresses(value))
+            else:
+                out.append(escape(value, quote=False))
+        return "".join(out).replace("\0", "")
+
+    def _start(self, tag: Any, start: int) -> None:
+        name, detail = (tag, None) if isinstance(tag, str) else next(iter(tag.items()))
+        match name:
+            case "Paragraph":
+                opener, closer = "<p>", "</p>"
+            case "Item":
+                opener, closer = self._item(start), "</li>"
+            case "Strong" | "Emphasis" | "Strikethrough":
+                opener, closer = self._emphasis(name, start)
+            case "Heading":
+                level = _HEADINGS.get(detail["level"], "h5")
+                opener, closer = f"<{level}>", f"</{level}>"
+            case "List":
+                self._numbers.append(None if detail is None else 1)
+                opener, closer = ("<ul>", "</ul>") if detail is None else ("<ol>", "</ol>")
+            case "BlockQuote":
+                opener, closer = "<blockquote>", "</blockquote>"
+            case "CodeBlock":
+                self._fence = "" if detail == "Indented" else detail["Fenced"]
+                opener = closer = ""
+            case "Link" | "Image":
+                address = detail["dest_url"].replace("\0", "")
+                if detail["link_type"] == "Email":
+                    address = f"mailto:{address}"
+                self._links.append((address, detail["title"], len(self._out)))
+                opener = closer = ""
+            case _:
+                opener, closer = self._table_part(name, detail)
+        if len(self._closers) > MAX_DEPTH and name in ("BlockQuote", "List", "Item"):
+            opener, closer = " ", " "
+        self._out.append(opener)
+        self._closers.append(closer)
+
+    def _end(self, tag: Any, end: int) -> None:
+        name = tag if isinstance(tag, str) else next(iter(tag))
+        if name == "TableCell":
+            self._cell_end = end
+        elif name == "TableRow":
+            self._keep_surplus_cells(end)
+        elif name == "List":
+            self._numbers.pop()
+        elif name == "CodeBlock":
+            self._finish_code()
+        elif name in ("Link", "Image"):
+            self._finish_link()
+        self._out.append(self._closers.pop())
+
+    def _item(self, start: int) -> str:
+        """An item keeps its own number: "1. yes, 3. no" answers questions 1 and 3."""
+        expected = self._numbers[-1]
+        if expected is None or not (match := _ITEM_NUMBER.match(self._bytes, start)):
+            return "<li>"
+        number = int(match[1])
+        self._numbers[-1] = number + 1
+        return "<li>" if number == expected else f"<li value={number}>"
+
+    def _emphasis(self, name: str, start: int) -> tuple[str, str]:
+        marker = self._bytes[start : start + 2]
+        if name == "Strikethrough":
+            return ("<del>", "</del>") if marker == b"~~" else ("~", "~")
+        if name == "Strong":
+            return ("__", "__") if marker == b"__" else ("<b>", "</b>")
+        return "<em>", "</em>"
+
+    def _table_part(self, name: str, detail: Any) -> tuple[str, str]:
+        if name == "Table":
+            self._alignments = detail
+            return "<div class=wide tabindex=0><table>", "</table></div>"
+        if name == "TableCell":
+            alignment = _ALIGNMENTS.get(self._alignments[self._column], "")
+            self._column += 1
+            return f"<{self._cell_tag}{alignment}>", ""
+        if name in ("TableHead", "TableRow"):
+            self._cell_tag = "th" if name == "TableHead" else "td"
+            self._column = 0
+            return "<tr>", "</tr>"
+        return "", ""
+
+    def _keep_surplus_cells(self, row_end: int) -> None:
+        surplus = self._bytes[self._cell_end : row_end].decode().rstrip().removesuffix("|")
+        if surplus.strip("| \t"):
+            self._out.append(" " + escape(surplus, quote=False))
+
+    def _finish_code(self) -> None:
+        code = "".join(self._code).replace("\0", "")
+        info = (self._fence or "").replace("\0", "")
+        label = f' data-lang="{escape(info)}"' if info else ""
+        html = highlight(code, info.partition(" ")[0])
+        self._out.append(f"<pre tabindex=0{label}><code>{html}</code></pre>")
+        self._fence, self._code = None, []
+
+    def _finish_link(self) -> None:
+        address, title, place = self._links.pop()
+        out = self._out
+        label = "" if self._links else "".join(out[place:])
+        if is_web_address(address) and not self._links:
+            out[place] = _anchor(address)
+            out.append("</a>" if label.strip() else f"{escape(address)}</a>")
+        elif address:
+            if self._root:
+                address = address.removeprefix(f"{self._root}/")
+            path = escape(address, quote=False)
+            if label.removeprefix("<code>").removesuffix("</code>") in path and not self._links:
+                out[place:] = [f"<code>{path}</code>"]
+            else:
+                out.append(f" (<code>{path}</code>)")
+        if title:
+            out.append(f" ({escape(title, quote=False)})")
