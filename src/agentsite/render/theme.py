@@ -1,0 +1,132 @@
+"""Renders pages with a theme's templates."""
+
+import contextlib
+import re
+import traceback
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import jinja2
+import msgspec
+import tzlocal
+from jinja2.bccache import Bucket
+
+from agentsite import __version__
+from agentsite.config import Settings
+from agentsite.errors import AgentsiteError
+from agentsite.output.writer import Writer
+from agentsite.render import formats
+from agentsite.render.assets import BASE_BUNDLE, Assets
+from agentsite.render.strings import t, tn
+from agentsite.render.theme_files import DEFAULT_THEME, ThemeFiles, read_text
+
+_INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
+
+
+class Theme:
+    """Made once for each process."""
+
+    def __init__(self, settings: Settings, demo: bool = False) -> None:
+        self.settings = settings
+        self.zone = ZoneInfo(settings.timezone or tzlocal.get_localzone_name() or "UTC")
+        self.dates = formats.Dates(self.zone)
+        self._files = ThemeFiles(settings)
+        self.assets = Assets(self._files, {"timezone": self.zone.key})
+        self.environment = jinja2.Environment(
+            loader=jinja2.FunctionLoader(self._template_source),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            auto_reload=False,
+            bytecode_cache=_BytecodeCache(settings.cache_folder / "templates"),
+        )
+        self.environment.globals.update(t=t, tn=tn, site_title=settings.title, demo=demo)
+        self.environment.filters.update(self._filters())
+        self.environment.policies.update({"json.dumps_function": _dumps, "json.dumps_kwargs": {}})
+
+    def render_page(self, kind: str, path: str, /, **context: object) -> bytes:
+        """The page of this kind that belongs at `path` in the site.
+
+        Its template is `templates/<kind>.html`. The kind's first segment names its bundle in
+        theme.toml, and the whole of it is what scripts give to `Page.register`.
+        """
+        bundles = (BASE_BUNDLE, kind.partition("/")[0], "custom")
+        page = {
+            "kind": kind,
+            "path": path,
+            "styles": self.assets.paths("css", *bundles),
+            "early_scripts": self.assets.paths("js", "boot"),
+            "scripts": self.assets.paths("js", *bundles),
+        }
+        with self.reporting_template_errors():
+            template = self.environment.get_template(f"{kind}.html")
+            return template.render(context, page=page, root="../" * path.count("/")).encode()
+
+    def write_page(self, writer: Writer, kind: str, path: str, /, **context: object) -> None:
+        writer.write(path, self.render_page(kind, path, **context))
+
+    def macros(self, name: str) -> Any:
+        """A template's macros, to call from Python inside `reporting_template_errors`."""
+        with self.reporting_template_errors():
+            return self.environment.get_template(name).module
+
+    @contextlib.contextmanager
+    def reporting_template_errors(self) -> Iterator[None]:
+        """Turn a mistake in a template into a message with its file and line."""
+        try:
+            yield
+        except jinja2.TemplateError as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            places = [f"{f.filename}, line {f.lineno}" for f in frames if f.filename[-3:] != ".py"]
+            missing = "there is no template " * isinstance(error, jinja2.TemplateNotFound)
+            place = places[-1] if places else "The theme"
+            raise AgentsiteError(f"{place}: {missing}{error.message}") from error
+
+    def _template_source(self, name: str) -> tuple[str, str, None] | None:
+        prefix, _, rest = name.partition("/")
+        if prefix == DEFAULT_THEME:
+            path = self._files.folders[-1] / "templates" / rest
+        else:
+            path = Path(self._files.paths.get(f"templates/{name}", ""))
+        if not path.is_file():
+            return None
+        # Indentation is for the template's reader, and would be repeated in every step of a page.
+        return _INDENTATION.sub("", read_text(path)), str(path), None
+
+    def _filters(self) -> dict[str, Callable[..., str]]:
+        return {
+            "number": formats.number,
+            "compact": formats.compact,
+            "size": formats.size,
+            "percent": formats.percent,
+            "money": formats.money,
+            "duration": formats.duration,
+            "date": self.dates.date,
+            "time": self.dates.time,
+            "date_time": self.dates.date_time,
+            "day": self.dates.day,
+        }
+
+
+class _BytecodeCache(jinja2.FileSystemBytecodeCache):
+    """Only saves time, so a damaged or unwritable cache is passed over."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(str(folder), f"{__version__}-%s.cache")
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        try:
+            super().load_bytecode(bucket)
+        except Exception:  # unpickling damaged bytes can raise nearly anything
+            bucket.reset()
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with contextlib.suppress(OSError):
+            Path(self.directory).mkdir(parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
+def _dumps(value: object) -> str:
+    return msgspec.json.encode(value).decode()

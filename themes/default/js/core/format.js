@@ -1,0 +1,98 @@
+/* global ThemeData */
+"use strict";
+
+/** Numbers, durations and dates as people read them. `render/formats.py` gives the same text. */
+const Format = (() => {
+  const UNKNOWN = "–";
+  const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+  /** @type {Intl.DateTimeFormat | undefined} */
+  let clock;
+
+  /**
+   * @param {(value: number) => string} format
+   * @returns {(value: number | null | undefined) => string}
+   */
+  const orUnknown = (format) => (value) =>
+    value == null || !Number.isFinite(value) ? UNKNOWN : format(value);
+
+  /** @param {number} value */
+  const tenths = (value) => String(Math.round(value * 10) / 10);
+
+  /** @param {string[]} units */
+  const scaled = (units) =>
+    orUnknown((value) => {
+      let unit = 0;
+      for (; Math.abs(value) >= 999.5 && unit < units.length - 1; unit++) value /= 1000;
+      return (Math.abs(value) < 100 ? tenths(value) : Math.round(value)) + units[unit];
+    });
+
+  /** 1,234 */
+  const number = orUnknown((value) => String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ","));
+  /** 950, 1.2k, 315M */
+  const compact = scaled(["", "k", "M", "B", "T"]);
+  /** 950 B, 1.2 kB, 315 MB */
+  const size = scaled([" B", " kB", " MB", " GB", " TB"]);
+
+  /** 73% for 0.73. Only nothing is 0%, and only everything is 100%. */
+  const percent = orUnknown((share) => {
+    if (share > 0 && share < 0.005) return "<1%";
+    return share >= 0.995 && share < 1 ? ">99%" : `${number(share * 100)}%`;
+  });
+
+  /** <$0.01, $4.20, $227 */
+  const money = orUnknown((dollars) => {
+    const cents = Math.round(Math.abs(dollars) * 100);
+    if (dollars && !cents) return "<$0.01";
+    const amount = cents < 10_000 ? (cents / 100).toFixed(2) : number(Math.abs(dollars));
+    return `${dollars < 0 ? "-" : ""}$${amount}`;
+  });
+
+  /** @type {(count: number, large: string, small: string) => string} */
+  const twoUnits = (count, large, small) =>
+    Math.floor(count / 60) + large + (count % 60 ? ` ${count % 60}${small}` : "");
+
+  /** 0.4s, 42s, 3m 20s, 48m, 2h 5m, 310h */
+  const duration = orUnknown((seconds) => {
+    if (seconds > 0 && seconds < 0.05) return "<0.1s";
+    if (seconds < 10) return `${tenths(Math.max(seconds, 0))}s`;
+    const [whole, minutes] = [Math.round(seconds), Math.round(seconds / 60)];
+    if (whole < 60) return `${whole}s`;
+    if (whole < 600) return twoUnits(whole, "m", "s");
+    if (minutes < 60) return `${minutes}m`;
+    return minutes < 6000 ? twoUnits(minutes, "h", "m") : `${number(seconds / 3600)}h`;
+  });
+
+  /**
+   * "2026-08-19 14:05" in the site's time zone, which need not be the reader's.
+   * @param {number} at seconds since the epoch
+   */
+  function local(at) {
+    // Swedish writes dates and times as ISO 8601 does.
+    clock ??= new Intl.DateTimeFormat("sv-SE", {
+      timeZone: ThemeData.timezone,
+      dateStyle: "short",
+      timeStyle: "short",
+    });
+    return clock.format(at * 1000);
+  }
+
+  /** @param {string} day "2026-08-19", which gives "19 Aug 2026" */
+  function dayLabel(day) {
+    const [year, month, dayOfMonth] = day.split("-").map(Number);
+    return `${dayOfMonth} ${MONTHS[month - 1]} ${year}`;
+  }
+
+  /** @param {number} at gives "2026-08-19" */
+  const day = (at) => local(at).split(" ")[0];
+  /** 19 Aug 2026 */
+  const date = orUnknown((at) => dayLabel(day(at)));
+  /** 14:05 */
+  const time = orUnknown((at) => local(at).slice(-5));
+  /** 19 Aug 2026, 14:05 */
+  const dateTime = orUnknown((at) => `${date(at)}, ${time(at)}`);
+
+  return {
+    ...{ UNKNOWN, number, compact, size, percent, money, duration },
+    ...{ day, dayLabel, date, time, dateTime },
+  };
+})();

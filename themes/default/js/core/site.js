@@ -1,0 +1,65 @@
+"use strict";
+
+/** The page's place in the site. No other script touches `location` or `history`. */
+const Site = (() => {
+  /** This page's path inside the site, such as "sessions/KEY.html". */
+  const path = () => document.body.dataset.path ?? "";
+
+  /**
+   * The address, from this page, of a path inside the site. It may end in a query or a hash.
+   * @param {string} target
+   */
+  const url = (target) => "../".repeat(path().split("/").length - 1) + target;
+
+  /**
+   * @param {string} key
+   * @param {number | null} [step]
+   */
+  const sessionUrl = (key, step) => url(`sessions/${key}.html${step == null ? "" : `#s${step}`}`);
+
+  /** @param {string} target a path inside the site */
+  const go = (target) => location.assign(url(target));
+
+  /** The hash without its `#`, not decoded. */
+  const hash = () => location.hash.slice(1);
+  const state = () => new URLSearchParams(hash());
+  const query = () => new URLSearchParams(location.search);
+
+  /** A full address of this page, to hand to someone. */
+  const link = (withHash = hash()) => location.href.split("#")[0] + (withHash && `#${withHash}`);
+
+  /**
+   * Change the hash, without scrolling and without calling `onChange` listeners.
+   * @param {string | URLSearchParams} value
+   * @param {{push?: boolean}} [options] with `push`, Back returns to the state before
+   */
+  function setState(value, { push = false } = {}) {
+    const next = String(value);
+    if (next === hash()) return;
+    try {
+      history[push ? "pushState" : "replaceState"](null, "", link(next));
+    } catch {
+      // Sandboxed frames refuse this, and Safari limits its rate. The page works on regardless.
+    }
+  }
+
+  /**
+   * Hear of changes made by links, Back and Forward.
+   * @param {() => void} listener
+   * @param {AbortSignal} signal
+   */
+  function onChange(listener, signal) {
+    addEventListener("hashchange", listener, { signal });
+  }
+
+  /**
+   * Hear that `agentsite serve` has rebuilt the site.
+   * @param {() => void} listener
+   * @param {AbortSignal} signal
+   */
+  function onRebuilt(listener, signal) {
+    document.addEventListener("agentsite:rebuilt", listener, { signal });
+  }
+
+  return { path, url, sessionUrl, go, hash, state, query, link, setState, onChange, onRebuilt };
+})();

@@ -1,0 +1,73 @@
+/** Written at the head of the base bundle by render/assets.py. */
+declare const ThemeData: {
+  timezone: string;
+  /** The files of each vendored library, in loading order. */
+  vendor: Record<string, string[]>;
+};
+
+interface Uint8ArrayConstructor {
+  fromBase64?(encoded: string): Uint8Array<ArrayBuffer>;
+}
+
+type Mount = (root: HTMLElement, signal: AbortSignal) => unknown;
+type Tone = "" | "blue" | "green" | "amber" | "red" | "violet";
+
+type DomChild = Node | string | number | false | null | undefined | DomChild[];
+type DomAttributes = Record<
+  string,
+  string | number | boolean | null | undefined | ((event: any) => void)
+>;
+
+interface Shortcut {
+  /** Values of `KeyboardEvent.key`. */
+  keys: string[];
+  label: string;
+  /** Returning false leaves the key to the browser. */
+  run(event: KeyboardEvent): unknown;
+}
+
+/** A row of render/catalog.py. Counts are the session's own; times are seconds since the epoch. */
+interface CatalogSession {
+  key: string;
+  title: string;
+  /** The start of the final answer. */
+  answer: string;
+  project: string | null;
+  branch: string | null;
+  worktree: string | null;
+  agent: string;
+  agentLabel: string;
+  machine: string | null;
+  models: string[];
+  /** Keys of sessions that the site may lack. */
+  parent: string | null;
+  forkedFrom: string | null;
+  archived: boolean;
+  automated: boolean;
+  /** How many lines of the log could not be read. */
+  unreadable: number;
+  ending: string;
+  status: "needs_you" | "running" | "idle" | "unclean" | "unreadable";
+  startedAt: number | null;
+  endedAt: number | null;
+  activeSeconds: number | null;
+  prompts: number;
+  messages: number;
+  toolCalls: number;
+  failures: number;
+  requestStep: number | null;
+  answerStep: number | null;
+  cost: number | null;
+  /** With its subagents. */
+  totalCost: number | null;
+  /** How many of its models have no price. */
+  unpriced: number;
+  /** How many files it changed. */
+  files: number;
+  added: number;
+  removed: number;
+  commits: number;
+  outcome: string;
+  score: number | null;
+  grade: string | null;
+}

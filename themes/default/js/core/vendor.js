@@ -1,0 +1,34 @@
+/* global Dom, Site, ThemeData */
+"use strict";
+
+/** Loads a vendored library when it is first needed. */
+const Vendor = (() => {
+  /** @type {Map<string, Promise<unknown>>} */
+  const loading = new Map();
+
+  /** @param {string} path */
+  function loadFile(path) {
+    return new Promise((resolve, reject) => {
+      const element = path.endsWith(".css")
+        ? Dom.el("link", { rel: "stylesheet", href: Site.url(path) })
+        : Dom.el("script", { src: Site.url(path) });
+      // Scripts then download together, yet run in order.
+      if (element instanceof HTMLScriptElement) element.async = false;
+      element.onload = resolve;
+      element.onerror = () => {
+        loading.delete(path);
+        reject(new Error(`${path} is missing.`));
+      };
+      document.head.append(element);
+    });
+  }
+
+  /** @param {string} name its folder in vendor/ */
+  async function load(name) {
+    const paths = ThemeData.vendor[name];
+    for (const path of paths) if (!loading.has(path)) loading.set(path, loadFile(path));
+    await Promise.all(paths.map((path) => loading.get(path)));
+  }
+
+  return { load };
+})();
