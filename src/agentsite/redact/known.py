@@ -1,0 +1,131 @@
+"""The secrets found so far, to count them and to find them again in any spelling."""
+
+import base64
+import binascii
+import html
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote, quote_plus, unquote
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
+
+from agentsite.redact.finding import Finding
+from agentsite.redact.values import is_everyday
+
+# These say where a secret stood. A kind that says what it is replaces them.
+_VAGUE = frozenset(["api-key", "authorization", "cookie", "password", "secret", "token"])
+_STARTS_WORD = re.compile(rb"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})")
+# A shorter secret could be part of an innocent word, number or hash.
+_DISTINCTIVE = 12
+
+
+class KnownSecrets:
+    """`vocabulary` holds words that stay readable even if one is also a password."""
+
+    def __init__(self, vocabulary: Iterable[str] = ()) -> None:
+        self._vocabulary = frozenset(vocabulary)
+        self._counted: dict[str, str] = {}
+        self._kinds: dict[str, str] = {}
+        self._automaton: BytesAhoCorasick | None = None
+        self._spelling_kinds: list[str] = []
+
+    def learn(self, data: bytes, findings: Iterable[Finding]) -> None:
+        """Take in sorted findings. One that lies inside another is not counted."""
+        covered = 0
+        for start, end, kind, part_of in findings:
+            value = data[start:end].decode(errors="replace")
+            decoded = _decoded(value)
+            if end > covered:
+                _keep_best(self._counted, part_of.decode() if part_of else decoded, kind)
+                covered = end
+            if part_of and len(value) < 2 * _DISTINCTIVE:
+                continue
+            for form in (value, decoded):
+                _keep_best(self._kinds, form, kind)
+            if kind == "authorization" and (password := _basic_password(value)):
+                _keep_best(self._kinds, password, "password")
+            self._automaton = None
+
+    def counts(self) -> dict[str, int]:
+        return dict(sorted(Counter(self._counted.values()).items()))
+
+    def find(self, data: bytes) -> Iterator[Finding]:
+        """Every recurrence, in time that does not depend on the number of secrets."""
+        if not self._kinds:
+            return
+        self._automaton = self._automaton or self._build()
+        for index, start, end in self._automaton.find_matches_as_indexes(data):
+            if end - start < _DISTINCTIVE and _inside_word(data, start, end):
+                continue
+            yield Finding(start, end, self._spelling_kinds[index])
+
+    def _build(self) -> BytesAhoCorasick:
+        kinds: dict[str, str] = {}
+        for value, kind in self._kinds.items():
+            if not is_everyday(value) and not (
+                value.isalpha() and value.lower() in self._vocabulary
+            ):
+                for spelling in _spellings(value):
+                    _keep_best(kinds, spelling, kind)
+        self._spelling_kinds = list(kinds.values())
+        return BytesAhoCorasick(
+            [spelling.encode(errors="replace") for spelling in kinds],
+            MatchKind.LeftmostLongest,
+            Implementation.ContiguousNFA,
+        )
+
+
+def _keep_best(kinds: dict[str, str], value: str, kind: str) -> None:
+    if kinds.setdefault(value, kind) in _VAGUE and kind not in _VAGUE:
+        kinds[value] = kind
+
+
+def _inside_word(data: bytes, start: int, end: int) -> bool:
+    value = data[start:end]
+    if len(value) >= 8 and not (value.isalpha() or value.isdigit()):
+        return False
+    return not _STARTS_WORD.match(data, start) or data[end : end + 1].isalnum()
+
+
+def _decoded(value: str) -> str:
+    """The secret itself, if it was found in a JSON string, a URL or XML."""
+    try:
+        if "\\" in value:
+            return str(json.loads(f'"{value}"')).encode(errors="replace").decode()
+        return html.unescape(value) if "&amp;" in value else unquote(value, errors="strict")
+    except ValueError:
+        return value
+
+
+def _spellings(value: str) -> list[str]:
+    spellings = [value]
+    if len(value) >= 8:
+        spellings.append(base64.b64encode(value.encode()).decode().rstrip("="))
+    if re.fullmatch(r"[A-Za-z0-9_.-]+", value):
+        return spellings
+    escaped = json.dumps(value)[1:-1]
+    encoded = quote(value, safe="")
+    return [
+        *spellings,
+        escaped,
+        escaped.replace("/", "\\/"),
+        re.sub("[&<>]", lambda match: f"\\u{ord(match[0]):04x}", escaped),
+        json.dumps(value, ensure_ascii=False)[1:-1],
+        json.dumps(escaped)[1:-1],
+        encoded,
+        re.sub("%..", lambda match: match[0].lower(), encoded),
+        quote(value),
+        quote(value, safe="!*'()"),
+        quote_plus(value),
+        html.escape(value),
+        re.sub(r"([!$&*?#() ])", r"\\\1", value),
+    ]
+
+
+def _basic_password(credentials: str) -> str:
+    try:
+        return base64.b64decode(credentials, validate=True).decode().partition(":")[2]
+    except (binascii.Error, ValueError):
+        return ""

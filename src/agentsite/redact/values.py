@@ -1,0 +1,131 @@
+"""Tells a secret from a placeholder, a word, a path or a piece of code."""
+
+import re
+
+from agentsite.redact.names import Name, word_set, words_of
+
+_TEMPLATE = re.compile(
+    r"""
+    \$[({] | \{\{ | \#\{ | <% | \\\( | \{[\w.\[\]'"()]*\} | ^<.*> | <[A-Za-z_ -]+> | ^\[.*\]$
+    | \[REDACTED
+    | ^\$(?:[A-Z_][A-Z0-9_]*|[A-Za-z_][A-Za-z_:.>-]*|\d)(?:$|[\s:/])
+    | ^%(?:\(\w+\))?[a-z]$ | ^%\w+%$ | ^[:@][a-z_]+$ | ^__\w+__$
+    | \*{3} | •{3} | [xX]{5} | (?:^|[-_])[xX]{3,}$ | \.{3} | …
+    """,
+    re.VERBOSE,
+)
+_LOCATION = re.compile(r"(?:~|\.{1,2}|[A-Za-z]:)?[/\\][\w .~@/\\-]*$|[a-z][a-z0-9+]*://|arn:")
+_FILE = re.compile(
+    r"[\w./-]+\.(?:json|pem|key|txt|ya?ml|toml|env|[jt]sx?|py|rs|go|md|p12)(?::\d+)*"
+)
+_VERSION = re.compile(r"[~^<>=v]*\d+(?:\.[\dx*]+)+(?:-[\w.]+)?")
+_VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
+_WORDS_ONLY = re.compile(r"[A-Za-z_ .:/-]+")
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+_DIGEST = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+# One of these makes a phrase an instruction to the reader.
+_FILL_IN = word_set(
+    "change changeme dummy enter example fake here insert invalid masked mock paste placeholder "
+    "redacted removed replace sample todo wrong your"
+)
+# A value made of these alone describes a secret, or is a keyword or a type.
+_GENERIC = word_set(
+    "a abc access an and any api args async auth await bar bearer bool boolean buffer bytes char "
+    "client config const current data default def disabled empty enabled env error expired fail "
+    "failed false field final foo from function hash hashed hidden id if in include inherit input "
+    "int integer is key lambda let missing my n name never new nil no none not null number oauth "
+    "object of ok old omit on off option optional or other pass passed passwd password pw pwd "
+    "raw refresh required return same secret self set some str string test text the this token "
+    "true type undefined unknown unset user username val valid value var varchar void yes"
+)
+# A phrase with one of these is a message about a secret.
+_MESSAGE = word_set(
+    "cannot characters failed is key must not password please required secret should token"
+)
+# Default passwords that are also the everyday words of programming.
+_EVERYDAY = word_set(
+    "123456 1234567 12345678 123456789 1234567890 account administrator airflow android anonymous "
+    "application backend backup cassandra changed claude clickhouse cluster company computer "
+    "connect console container correct couchdb database debian deploy developer development "
+    "django docker dynamodb elastic elasticsearch frontend github gitlab google grafana incorrect "
+    "internal jenkins keycloak kibana laravel letter localhost localstack manager mariadb master "
+    "message minioadmin mongodb monitor network nothing ollama openai operator oracle please "
+    "postgis postgres postgresql private production project provided public python rabbitmq "
+    "random readonly release request sandbox secure security server service session something "
+    "sqlite staging standard strong success supabase superuser support system temporary tester "
+    "testing ubuntu updated vagrant website welcome whatever windows wordpress worker"
+)
+
+
+def looks_random(value: str) -> bool:
+    """Generated text changes between letters, capitals and digits far more often than words do."""
+    if len(value) < 16 or " " in value or not value.isascii():
+        return False
+    pieces = _PIECE.findall(value)
+    if value.isalpha() and len(pieces) == 1:
+        return len(set(value)) > 12 and sum(map(value.lower().count, "aeiou")) < len(value) / 4
+    size = sum(map(len, pieces))
+    changes = sum(len(_PIECE.findall(run)) - 1 for run in re.findall("[A-Za-z0-9]+", value))
+    return changes >= 4 and size > 0.75 * len(value) and size < 3.6 * len(pieces)
+
+
+def is_placeholder(value: str, name_words: frozenset[str] = frozenset()) -> bool:
+    if _TEMPLATE.search(value) or not re.search("[A-Za-z0-9]", value):
+        return True
+    if not _WORDS_ONLY.fullmatch(value) or looks_random(value):
+        return False
+    words = set(words_of(value))
+    return bool(words & _FILL_IN or value.lower().startswith("your")) or (
+        words - name_words <= _GENERIC
+    )
+
+
+def is_secret(value: str, name: Name) -> bool:
+    """Whether a literal is worth hiding, given the name that it was assigned to."""
+    if len(value) < (3 if name.kind == "password" and name.expect == "anything" else 6):
+        return False
+    if name.expect == "random":
+        return (
+            looks_random(value)
+            and re.fullmatch(r"[\w+/=%.~-]+", value) is not None
+            and not (name.kind == "api-key" and "api" not in name.words and _is_identifier(value))
+            and not _points_elsewhere(value)
+            and not is_placeholder(value)
+        )
+    if is_placeholder(value, name.words) or _points_elsewhere(value):
+        return False
+    if " " in value:
+        words = value.lower().strip(".:!").split()
+        sentence = re.fullmatch(r"[A-Z][a-z]*(?: [a-z][a-z',-]*){2,}[.:]?", value)
+        phrase = len(words) <= 24 and _MESSAGE.isdisjoint(words) and not sentence
+        return name.expect == "anything" and phrase
+    if name.expect == "anything":
+        if name.kind in ("password", "secret"):
+            return True
+        return value.lower() not in _EVERYDAY and (not value.isdigit() or len(value) >= 10)
+    mixed = len(value) >= 8 and re.search(r"\d", value) and re.search("[A-Za-z]", value)
+    return bool(mixed) or looks_random(value)
+
+
+def _is_identifier(value: str) -> bool:
+    """A bare `key` is mostly a row's or a cache's: a hash, a UUID or something made of them."""
+    return bool(_DIGEST.search(value)) or value.islower() or value.isupper() or "_" in value[:8]
+
+
+def _points_elsewhere(value: str) -> bool:
+    """A path, address, version or variable's name, which says where a secret is kept."""
+    if _FILE.fullmatch(value) or _VERSION.fullmatch(value):
+        return True
+    if _LOCATION.match(value):
+        return not (re.fullmatch(r"[A-Za-z0-9+/]+", value) and looks_random(value))
+    return bool(_VARIABLE.fullmatch(value)) and bool(re.search("KEY|TOKEN|SECRET|PASS", value))
+
+
+def is_everyday(value: str) -> bool:
+    """Too short or too common to mask anywhere but where it is assigned."""
+    if len(value) < (6 if value.isalpha() or value.isdigit() else 5):
+        return True
+    if value.lower() in _EVERYDAY:
+        return True
+    return bool(_WORDS_ONLY.fullmatch(value)) and set(words_of(value)) <= _GENERIC
