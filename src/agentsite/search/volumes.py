@@ -1,0 +1,59 @@
+"""Lays a shard's sections out as Pagefind indexes, each small enough to build in bounded memory.
+
+A volume is a single Pagefind page, and a token's position in it tells the section. Pagefind keeps
+a table of words for every page, so a page for each session takes twice the time.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from agentsite.search.document import Section, sections
+from agentsite.search.words import END
+
+# Bytes that Pagefind needs, as measured, for each byte, each token and each distinct token.
+BYTE_COST = 10
+TOKEN_COST = 130
+DISTINCT_TOKEN_COST = 900
+MEMORY_BUDGET = 200 * 2**20
+
+
+class Volume:
+    def __init__(self) -> None:
+        self.keys: list[str] = []
+        # Five numbers for each section: its length, its session's place in `keys`, its field, and
+        # its first and last step.
+        self.sections: list[int] = []
+        self._lines: list[bytes] = []
+        self._cost = 0
+        self._distinct: set[bytes] = set()
+
+    def add(self, key: str, section: Section) -> None:
+        if self.keys[-1:] != [key]:
+            self.keys.append(key)
+        field, first_step, last_step, tokens = section
+        self.sections += (len(tokens), len(self.keys) - 1, field, first_step, last_step)
+        self._lines.append((END + b" ").join([*tokens, b""]))
+        self._cost += len(self._lines[-1]) * BYTE_COST + len(tokens) * TOKEN_COST
+        self._distinct.update(tokens)
+
+    @property
+    def is_full(self) -> bool:
+        return self._cost + len(self._distinct) * DISTINCT_TOKEN_COST >= MEMORY_BUDGET
+
+    def take_text(self) -> str:
+        """The page's text. Only `keys` and `sections` are kept."""
+        text = b"".join(self._lines).decode()
+        self._lines, self._distinct = [], set()
+        return text
+
+
+def fill_volumes(texts: Iterable[tuple[str, bytes]]) -> Iterator[Volume]:
+    """`texts` gives each session's key and index text. One session may span volumes."""
+    volume = Volume()
+    for key, text in texts:
+        for section in sections(text):
+            volume.add(key, section)
+            if volume.is_full:
+                yield volume
+                volume = Volume()
+    if volume.keys:
+        yield volume
