@@ -98,3 +98,5 @@ class Session(Struct, kw_only=True):
     # The first few things that could not be read, and how many there were in all.
     problems: list[Problem] = []
     problem_count: int = 0
+    # How many records of each type were passed over because the reader does not know the type.
+    unknown_records: dict[str, int] = {}

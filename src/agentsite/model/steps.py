@@ -119,6 +119,8 @@ class ToolCall(_Step, tag="tool"):
     first_line: int | None = None
     # The log holds only part of the output.
     incomplete: bool = False
+    # Text that the harness added to the result for the model's sake, such as a reminder.
+    note: str = ""
     # What the user said on declining.
     feedback: str = ""
     attachments: list[Attachment] = []

@@ -1,0 +1,28 @@
+"""Claude Code: one JSON Lines file for each session and subagent.
+
+Anthropic publishes no schema. Checked in January 2027 against published logs of releases 1.0 to 2.1.
+"""
+
+from agentsite.model import Session
+from agentsite.readers.claude import files
+from agentsite.readers.common.reader import Family, Reader
+
+
+def _read(family: Family) -> list[Session]:
+    from agentsite.readers.claude.family import read_family
+
+    return read_family(family)
+
+
+READER = Reader(
+    id=files.AGENT,
+    label=files.LABEL,
+    roots=files.roots,
+    is_log=files.is_log,
+    sniff=files.sniff,
+    gather=files.gather,
+    capture=files.capture,
+    link=files.link,
+    identify=files.identify,
+    read=_read,
+)

@@ -1,0 +1,121 @@
+"""Completes a tool call with its result."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from agentsite.model import Status, ToolCall
+from agentsite.readers.claude.content import split_content
+from agentsite.readers.claude.files import TOOL_RESULTS
+from agentsite.readers.common.reader import Record, Stream
+from agentsite.readers.common.values import count, integer, items, table, tables, text
+
+SAVED_OUTPUT_LIMIT = 256 * 2**20
+
+_DECLINED = re.compile(
+    r"The user doesn't want to (?:proceed|take this action)"
+    r"|Claude requested permissions to "
+    r"|Permission (?:to use|for this) .{0,2000}denied"
+    r"|This (?:Bash )?command (?:contains multiple operations|requires approval)",
+    re.S,
+)
+_FEEDBACK = re.compile(r"(?:the user said|reason for the rejection):\s*")
+_AFTER_FEEDBACK = "Note: The user's next message may contain"
+_EXIT_CODE = re.compile(r"Exit code (-?\d{1,10})\n?")
+_SAVED_TO = re.compile(r"Full output saved to: ([^\n]+)")
+_NUMBERED_LINE = re.compile(r"^ *\d+[→\t]", re.M)
+_FIRST_NUMBER = re.compile(r" *(\d{1,9})[→\t]")
+_REMINDER, _REMINDER_END = "<system-reminder>", "</system-reminder>"
+
+
+def complete(
+    call: ToolCall, block: dict[str, Any], record: Record, sidecars: Mapping[str, Stream]
+) -> None:
+    texts, attachments = split_content(block.get("content"))
+    details = table(record.get("toolUseResult"))
+    output, call.note = _split_reminders("\n".join(texts))
+    if output.startswith("<tool_use_error>"):
+        output = output.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+    elif output.startswith("<persisted-output>"):
+        output = _saved_output(call, output, details, sidecars)
+    call.attachments += attachments
+    call.status = _status(output, block, record, details)
+    if call.status == "declined" and (said := _FEEDBACK.search(output)):
+        call.feedback = output[said.end() :].partition(_AFTER_FEEDBACK)[0].strip()
+    elif call.status == "failed" and (exited := _EXIT_CODE.match(output)):
+        call.exit_code = int(exited[1])
+        output = output[exited.end() :]
+    elif call.status == "ok":
+        output = _use_details(call, output, details)
+    # A second result for one call is rare, and must not replace the first.
+    call.output = f"{call.output}\n{output}" if call.output and output != call.output else output
+
+
+def _status(output: str, block: dict[str, Any], record: Record, details: dict[str, Any]) -> Status:
+    denial = record.get("toolDenialKind")
+    if denial == "interrupted" or details.get("interrupted") is True:
+        return "interrupted"
+    if not block.get("is_error"):
+        return "ok"
+    if output.startswith("[Request interrupted by user"):
+        return "interrupted"
+    return "declined" if denial or _DECLINED.match(output) else "failed"
+
+
+def _split_reminders(output: str) -> tuple[str, str]:
+    """Take off the reminders that the harness appends to a result."""
+    notes = []
+    end = len(output)
+    while (tail := output[max(end - 40, 0) : end].rstrip()).endswith(_REMINDER_END):
+        start = output.rfind(_REMINDER, 0, end)
+        if start < 0 or (start and output[start - 1] != "\n"):
+            break
+        end = max(end - 40, 0) + len(tail)
+        notes.append(output[start + len(_REMINDER) : end - len(_REMINDER_END)].strip())
+        end = start
+    return (output[:end].rstrip("\n"), "\n\n".join(reversed(notes))) if notes else (output, "")
+
+
+def _saved_output(
+    call: ToolCall, preview: str, details: dict[str, Any], sidecars: Mapping[str, Stream]
+) -> str:
+    """Only the path's last part is used, to pick among the session's own captured files."""
+    named = _SAVED_TO.search(preview)
+    path = named[1] if named else text(details.get("persistedOutputPath"))
+    if saved := sidecars.get(TOOL_RESULTS + re.split(r"[/\\]", path.strip())[-1]):
+        with saved.open() as file:
+            data = file.read(SAVED_OUTPUT_LIMIT)
+            call.incomplete = bool(file.read(1))
+        return data.decode("utf-8-sig", errors="replace")
+    call.incomplete = True
+    return preview.removeprefix("<persisted-output>").removesuffix("</persisted-output>").strip()
+
+
+def _use_details(call: ToolCall, output: str, details: dict[str, Any]) -> str:
+    if call.kind == "shell":
+        # A non-zero exit that means "no match" or "differs" is explained, but not recorded.
+        if not details.keys() & {"backgroundTaskId", "returnCodeInterpretation"}:
+            call.exit_code = 0
+    elif call.edits:
+        if details.get("type") == "update":
+            call.edits[0].action = "update"
+        if hunks := tables(details.get("structuredPatch")):
+            call.edits[0].diff = "\n".join(map(_hunk, hunks))
+    elif call.questions:
+        answers = table(details.get("answers"))
+        for asked in call.questions:
+            asked.answer = text(answers.get(asked.text)) or None
+    elif call.kind == "read" and (first := _FIRST_NUMBER.match(output)):
+        content, numbered = _NUMBERED_LINE.subn("", output)
+        if numbered == output.rstrip("\n").count("\n") + 1:
+            call.first_line = integer(first[1])
+            return content
+    return output
+
+
+def _hunk(hunk: dict[str, Any]) -> str:
+    old, old_lines, new, new_lines = (
+        count(hunk.get(name)) for name in ("oldStart", "oldLines", "newStart", "newLines")
+    )
+    header = f"@@ -{old},{old_lines} +{new},{new_lines} @@"
+    return "\n".join([header, *map(text, items(hunk.get("lines")))])

@@ -1,0 +1,1 @@
+"""What readers share, and what is done with their results."""

@@ -1,0 +1,118 @@
+"""Streams the records of a JSON Lines log, whatever state it is in."""
+
+import codecs
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from typing import IO
+
+import orjson
+
+from agentsite.readers.common.reader import Record, Stream
+
+LINE_LIMIT = 256 * 2**20
+HEAD_RECORDS = 200
+# How much damage is read in search of a log's first records.
+_HEAD_DAMAGE = 2**20
+_BLOCK = 4 * 2**20
+_PADDING = " \t\r\n\ufeff,[]"
+
+
+class RecordLines:
+    """Iterates over a stream's records, and reports each line that held something else."""
+
+    def __init__(
+        self,
+        stream: Stream,
+        is_record: Callable[[Record], bool],
+        report: Callable[[str, int], None] = lambda message, line: None,
+        damage_limit: int = LINE_LIMIT,
+    ) -> None:
+        # Where the latest record was, and how long.
+        self.line = 0
+        self.size = 0
+        # The log stops in the middle of a record, as it does while it is being written.
+        self.unfinished = False
+        self._stream = stream
+        self._is_record = is_record
+        self._report = report
+        self._damage_limit = damage_limit
+
+    def __iter__(self) -> Iterator[Record]:
+        # Neighbouring bad lines are salvaged together: a record may be broken across them.
+        damaged = bytearray()
+        first_damaged = 0
+        with self._stream.open() as file:
+            for number, line in enumerate(iter(partial(file.readline, LINE_LIMIT), b""), 1):
+                try:
+                    record = orjson.loads(line)
+                except orjson.JSONDecodeError:
+                    record = None
+                if type(record) is dict and record:
+                    if damaged:
+                        yield from self._salvage(damaged, first_damaged)
+                    self.line, self.size = number, len(line)
+                    del line
+                    yield record
+                elif len(line) == LINE_LIMIT:
+                    yield from self._salvage(damaged, first_damaged)
+                    self._report(f"the line is over the limit of {LINE_LIMIT >> 20} MB", number)
+                    _skip_line(file, line)
+                elif damaged or line.strip():
+                    first_damaged = first_damaged if damaged else number
+                    damaged += line
+                    if len(damaged) > self._damage_limit:
+                        yield from self._salvage(damaged, first_damaged)
+                        if self._damage_limit < LINE_LIMIT:
+                            return
+        yield from self._salvage(damaged, first_damaged, at_end=True)
+
+    def _salvage(self, damaged: bytearray, line: int, at_end: bool = False) -> Iterator[Record]:
+        if not damaged:
+            return
+        from agentsite.readers.common.salvage import salvage
+
+        if damaged.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            self._report("the file is UTF-16; save it as UTF-8", line)
+            damaged.clear()
+            return
+        text = damaged.decode(errors="replace")
+        bad_bytes = text.count("\ufffd") > damaged.count("\ufffd".encode())
+        damaged.clear()
+        position = 0
+        for record, start, end in salvage(text, self._is_record):
+            self.line = line = self._report_lost(text[position:start], line)
+            self.size = end - start
+            if bad_bytes and "\ufffd" in text[start:end]:
+                self._report("bytes that are not UTF-8 were replaced", line)
+            yield record
+            line += text.count("\n", start, end)
+            position = end
+        rest = text[position:]
+        whole_lines, _, last = rest.rpartition("\n")
+        self.unfinished = at_end and last.lstrip(_PADDING).startswith("{")
+        self._report_lost(whole_lines if self.unfinished else rest, line)
+
+    def _report_lost(self, lost: str, line: int) -> int:
+        """Report each line of `lost` that holds anything, and return the number of the last."""
+        for offset, part in enumerate(lost.split("\n")):
+            if part.strip(_PADDING):
+                self._report("not a whole JSON record", line + offset)
+        return line + lost.count("\n")
+
+
+def _skip_line(file: IO[bytes], part: bytes) -> None:
+    while part and not part.endswith(b"\n"):
+        part = file.readline(_BLOCK)
+
+
+def first_records(stream: Stream, is_record: Callable[[Record], bool]) -> Iterator[Record]:
+    """The records at the start of a log, which say whose it is."""
+    return islice(RecordLines(stream, is_record, damage_limit=_HEAD_DAMAGE), HEAD_RECORDS)
+
+
+def blocks(stream: Stream) -> Iterator[bytes]:
+    """The stream in large pieces that end with a line, unless the line is longer than a piece."""
+    with stream.open() as file:
+        while block := file.read(_BLOCK):
+            yield block if len(block) < _BLOCK else block + file.readline(_BLOCK)

@@ -1,0 +1,119 @@
+"""Which project a working folder belongs to."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from msgspec import Struct
+
+# Layouts that tools use for worktrees. `root` is the worktree; `name` is its repository.
+_WORKTREES = [
+    re.compile(f"(?P<root>{pattern})(?:/|$)")
+    for pattern in (
+        r".*?/\.codex/worktrees/(?P<worktree>[^/]+)/(?P<name>[^/]+)",
+        r".*?/(?:\.cursor/worktrees|conductor/workspaces)/(?P<name>[^/]+)/(?P<worktree>[^/]+)",
+        r"(?P<repository>(?:.*?/)?(?P<name>[^/]+))/\.(?:claude/)?worktrees/(?P<worktree>[^/]+)",
+        r"(?P<repository>(?:.*?/)?(?P<name>[^/]+))[.-]worktrees/(?P<worktree>[^/]+)",
+    )
+]
+_HOME = re.compile(r"(?:[a-z]:|/mnt/[a-z]|/[a-z])?/(?:users|home)/[^/]+|/root", re.I)
+_LONGEST_PATH = 4096
+
+
+class Checkout(Struct, frozen=True):
+    """What was on disk around a working folder when its session was captured."""
+
+    root: str
+    # The main checkout, which differs from `root` for a worktree.
+    repository: str
+
+
+class Place(Struct, frozen=True):
+    project: str | None = None
+    root: str | None = None
+    worktree: str | None = None
+    # The project's name before aliases, and the folders that stand for it.
+    spellings: tuple[str, ...] = ()
+
+
+def find_checkout(cwd: str, home: Path) -> Checkout | None:
+    """Look for the repository around `cwd`, reading nothing but git's own pointer file."""
+    # A network path in a log must not make this machine contact a host.
+    if not os.path.isabs(cwd) or cwd.startswith(("//", "\\\\")) or not os.path.isdir(cwd):
+        return None
+    for folder in (Path(cwd), *Path(cwd).parents):
+        if folder == home:
+            break
+        if os.path.isdir(marker := folder / ".git"):
+            return Checkout(str(folder), str(folder))
+        if os.path.isfile(marker):
+            try:
+                with marker.open(encoding="utf-8", errors="replace") as file:
+                    pointer = file.readline(_LONGEST_PATH).removeprefix("gitdir:").strip()
+            except OSError:
+                break
+            git_folder = Path(os.path.normpath(folder / pointer))
+            if git_folder.parent.name != "worktrees":
+                return Checkout(str(folder), str(folder))
+            common = git_folder.parent.parent
+            return Checkout(str(folder), str(common.parent if common.name[:1] == "." else common))
+    return None
+
+
+def place_of(
+    cwd: str | None, remote_name: str | None, checkout: Checkout | None, aliases: Mapping[str, str]
+) -> Place:
+    if not cwd or len(cwd) > _LONGEST_PATH:
+        return Place()
+    folder = _slashed(cwd)
+    worktree = None
+    if checkout:
+        root, repository = checkout.root, _slashed(checkout.repository)
+        name = _last_part(repository).removesuffix(".git")
+        worktree = _last_part(_slashed(root)) if root != checkout.repository else None
+    elif match := next(filter(None, (layout.match(folder) for layout in _WORKTREES)), None):
+        root, name, worktree = cwd[: match.end("root")], match["name"], match["worktree"]
+        repository = match.groupdict().get("repository", folder)
+    else:
+        root, repository, name = cwd, folder, _name_by_remote(folder, remote_name)
+    if _HOME.fullmatch(repository) or repository == _slashed(os.path.expanduser("~")):
+        name = "~"  # its last part is the user's name
+    spellings = (name, repository, folder)
+    alias = next((alias for key, alias in aliases.items() if matches(spellings, [key])), name)
+    return Place(alias, root, worktree, (alias, *spellings))
+
+
+def matches(spellings: Iterable[str], patterns: Iterable[str]) -> bool:
+    """Whether a name or folder fits a pattern: a name, a glob, or a folder that holds it."""
+    for pattern in patterns:
+        wanted = _slashed(pattern.strip()).casefold()
+        expanded = _slashed(os.path.expanduser(pattern.strip())).casefold()
+        for spelling in spellings:
+            spelling = _slashed(spelling).casefold()
+            for form in {wanted, expanded}:
+                inside = "/" in form and (
+                    spelling.startswith(form + "/") or fnmatchcase(spelling, form + "/*")
+                )
+                if inside or spelling == form or fnmatchcase(spelling, form):
+                    return True
+    return False
+
+
+def _name_by_remote(folder: str, remote_name: str | None) -> str:
+    """The part of the path that is named after the remote repository, or else the last part."""
+    if remote_name and not _HOME.fullmatch(folder):
+        below_home = folder[match.end() :] if (match := _HOME.match(folder)) else folder
+        for part in reversed(below_home.split("/")):
+            if f"{part}-".casefold().startswith(f"{remote_name}-".casefold()):
+                return part[: len(remote_name)]
+    return _last_part(folder)
+
+
+def _slashed(path: str) -> str:
+    return path.replace("\\", "/").rstrip("/") or "/"
+
+
+def _last_part(folder: str) -> str:
+    return folder.rpartition("/")[2] or folder

@@ -1,0 +1,111 @@
+"""What a reader is, and the values that pass between it and the archive."""
+
+import io
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import IO, Any, NamedTuple, Protocol
+
+from msgspec import Struct
+
+from agentsite.model import Session, Spool, session_key
+from agentsite.model.steps import SessionKey
+
+Record = dict[str, Any]
+READ_BUFFER = 2**18
+
+
+class Stream(Protocol):
+    """Bytes that can be read again, from a live log or from the archive."""
+
+    def open(self) -> IO[bytes]: ...
+
+
+class FileStream(Struct, frozen=True):
+    path: str
+
+    def open(self) -> IO[bytes]:
+        if self.path.lower().endswith(".zst"):
+            from agentsite.zstd import ZstdFile
+
+            return io.BufferedReader(ZstdFile(self.path), READ_BUFFER)
+        return open(self.path, "rb", READ_BUFFER)
+
+
+class BytesStream(Struct, frozen=True):
+    data: bytes
+
+    def open(self) -> IO[bytes]:
+        return io.BytesIO(self.data)
+
+
+class Source(Struct):
+    """A log on disk, with everything else that its sessions depend on."""
+
+    path: str
+    sidecars: dict[str, FileStream | BytesStream] = {}
+
+
+class Head(Struct, kw_only=True, omit_defaults=True, frozen=True):
+    """What the start of a log says about its session."""
+
+    agent: str
+    id: str
+    # The session that a subagent belongs to.
+    parent_id: str | None = None
+    # Set where `id` is unique only among one parent's subagents.
+    scoped: bool = False
+    cwd: str | None = None
+    # The name of the repository at its remote, where the log records one.
+    remote_name: str | None = None
+
+    @property
+    def key(self) -> SessionKey:
+        return session_key(self.agent, f"{self.parent_id}/{self.id}" if self.scoped else self.id)
+
+    @property
+    def parent(self) -> SessionKey | None:
+        return session_key(self.agent, self.parent_id) if self.parent_id else None
+
+
+class Capture(Struct):
+    """One session's bytes, by name. A name ending in `.jsonl` holds records, one to a line."""
+
+    head: Head
+    source: str
+    streams: Mapping[str, Stream]
+
+
+class Links(NamedTuple):
+    """The ids that relate a capture to others."""
+
+    # Captures that have one of these in common are read together, as a family.
+    ties: Iterable[bytes]
+    # Text that describes whichever capture holds the record with that id.
+    notes: Mapping[bytes, str] = {}
+    records: Iterable[bytes] = ()
+
+
+class Family(NamedTuple):
+    captures: Sequence[Capture]
+    # The notes that any capture has for each of these.
+    notes: Mapping[SessionKey, str]
+    spool: Spool
+
+
+class Reader(NamedTuple):
+    id: str
+    label: str
+    # The folders to look in, given the home folder and the environment.
+    roots: Callable[[Path, Mapping[str, str]], list[Path]]
+    # Whether a file in one of those folders is a log, by its path.
+    is_log: Callable[[str], bool]
+    # Whether a file from anywhere is this agent's log, given its path and first records.
+    sniff: Callable[[str, Sequence[Record]], bool]
+    # Finds each log's sidecars.
+    gather: Callable[[Iterable[str]], Iterable[Source]]
+    capture: Callable[[Source], Iterable[Capture]]
+    link: Callable[[Capture], Links]
+    # What stays the same about a record when its log is rewritten. None compares whole records.
+    identify: Callable[[Record], Hashable | None]
+    # Sessions with parents and fork sources first. Shared history is kept by its owner alone.
+    read: Callable[[Family], list[Session]]
