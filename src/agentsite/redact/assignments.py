@@ -52,7 +52,7 @@ _IN_QUOTES = {
     quote: re.compile(rb"(?:[^\n\\%b]|\\[^\n])*+" % quote) for quote in (b'"', b"'", b"`")
 }
 _BARE = re.compile(rb"""(?:[^\s"'`\\]|\\[^\snrt"'\\])*+""")
-_REST_OF_LINE = re.compile(rb"""(?:[^\r\n'`\\]|\\[^nr\n])*+""")
+_HEADER_VALUE = re.compile(rb"""(?i)(?:(?!cookie:|authorization:)[^\r\n'`\\]|\\[^nr\n])*+""")
 _ELEMENT = re.compile(rb"[^<\n]*?(?=</|\]\]>)")
 # Where the next parameter of a query, connection string or call starts.
 _NEXT = re.compile(rb"[&;,](?:amp;)?[A-Za-z_][\w.\[\]-]*[=:]|;[A-Z][a-z]+$|%26|</|&&")
@@ -120,7 +120,7 @@ def _linked_value(
         span = _quoted(data, opening.end(), opening[1], limit)
         return list(in_value(data, *span, name)) if span else []
     if name.expect in ("authorization", "cookie"):
-        line = _REST_OF_LINE.match(data, start, limit)
+        line = _HEADER_VALUE.match(data, start, limit)
         assert line
         text = re.sub(rb'(?<![=\\])\\*"(?![;,]).*', b"", line[0]).rstrip()
         return list(in_value(data, start, start + len(text), name))

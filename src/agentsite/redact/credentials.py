@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from agentsite.redact.finding import Finding, Search
 from agentsite.redact.names import Name
@@ -42,7 +43,7 @@ _CURL_COOKIES = re.compile(rb"\s(?:-b|--cookie) +(%b)" % _WORD.encode())
 _CURL_USER = re.compile(_USER_OPTION + rb"[\"']?([\w-]{16,}):")
 _LONGEST_COMMAND = 4096
 
-_COOKIE = re.compile(rb"([\w.%-]+)=\"?([^\s;\"'\\,]+)")
+_COOKIE = re.compile(rb"(?<![\w.%-])([\w.%-]++)=\"?([^\s;\"'\\,]+)")
 _COOKIE_ATTRIBUTES = (b"path", b"domain", b"expires", b"max-age", b"samesite", b"priority")
 _AUTHORIZATION = re.compile(rb"(?:([A-Za-z][\w-]{1,20}) +)?([^\s\"'`\\,;)]+)")
 _SIGNED = re.compile(rb"(?i)(?:signature|response|token)=\\?\"?([\w+/=%-]{16,})")
@@ -54,6 +55,7 @@ def text_at(data: bytes, start: int, end: int) -> str:
 
 
 def find_credentials(data: bytes) -> Iterator[Finding]:
+    commands = []
     for start, end in _SEARCH.spans(data):
         text = data[start:end]
         if text.startswith(b":"):
@@ -68,11 +70,14 @@ def find_credentials(data: bytes) -> Iterator[Finding]:
                 start += scheme.end()
                 yield Finding(start, start + len(token), "authorization")
         elif text.endswith(b" "):
-            yield from _in_command(data, start, end)
+            commands.append((start, end))
         elif re.fullmatch(_SQL.encode(), text):
             yield from _password(data, data.index(b"'", start), end)
         elif b"machine" in data[max(0, start - 200) : start]:
             yield from _password(data, end - len(text.split()[-1]), end)
+    for (start, end), (following, _) in pairwise([*commands, (len(data), 0)]):
+        # The next may be an argument of this one, as in `mysql -u mysql -p…`.
+        yield from _in_command(data, start, end, min(following + 200, end + _LONGEST_COMMAND))
 
 
 def _password(data: bytes, start: int, end: int) -> Iterator[Finding]:
@@ -101,8 +106,8 @@ def _in_url(data: bytes, start: int) -> Iterator[Finding]:
         yield from _password(data, end - len(password), end)
 
 
-def _in_command(data: bytes, start: int, end: int) -> Iterator[Finding]:
-    arguments = _ARGUMENTS.match(data, end, end + _LONGEST_COMMAND)
+def _in_command(data: bytes, start: int, end: int, limit: int) -> Iterator[Finding]:
+    arguments = _ARGUMENTS.match(data, end, limit)
     assert arguments
     program = data[start : start + 5].rstrip(b" .")
     option = re.compile(_OPTIONS.get(program, _DEFAULT_OPTION))

@@ -12,23 +12,25 @@ _BODY_START = (
     r"MII[\w+/]{3}IBA(?:AK[BC]|DANBgkqhkiG9w0BAQEF)|MHcCAQEEI|MIGHAgEAMBMG|MC4CAQAwBQYDK2V"
     "|b3BlbnNzaC1rZXktdjE"
 )
-_SEARCH = Search(rf"-- ?(?:BEGIN|END) {_LABEL} ?-*|Private-Lines: \d+|{_BODY_START}")
+_SEARCH = Search(
+    rf"-- ?(?:BEGIN|END) {_LABEL} ?-*|Private-Lines: \d+|(?:{_BODY_START})[\w+/]{{16}}"
+)
 
 # Far longer than a 16,384-bit RSA key with a path before each line.
 _LONGEST = 64 * 1024
 # Lines that may come before or within the body: blank ones, Proc-Type, a note that text was cut.
 _GAP = 5
 
-_LINE_BREAK = re.compile(rb"(?:\\+r|\r)?(?:\n|\\{1,8}n)|%0A|&#10;")
+_LINE_BREAK = re.compile(rb"(?:\\{1,8}r|\r)?(?:\n|\\{1,8}n)|%0A|&#10;")
 _RUN = re.compile(rb"(?:[A-Za-z0-9+/]|\\/)++=*+")
 _LINE_END = re.compile(rb"""[\s"'`,;+\\.)|]*+(?:\xe2\x80\xa6)?$""")
-_MARKER = re.compile(rb"--(?: ?BEGIN| ?END) |Private-MAC|\xff")
+_MARKER = re.compile(rb"--(?: ?BEGIN| ?END) |Private-(?:MAC|Lines)|\xff")
 
 _Span = tuple[int, int]
 
 
 def find_private_keys(data: bytes) -> Iterator[Finding]:
-    done = 0
+    done = examined = 0
     for start, end in _SEARCH.spans(data):
         if end <= done:
             continue
@@ -40,10 +42,13 @@ def find_private_keys(data: bytes) -> Iterator[Finding]:
         else:
             if data.startswith((b"--", b"Private-Lines"), start):
                 start = end
+            elif start < examined:
+                continue
             marker = _MARKER.search(data, start, start + _LONGEST)
             stop = marker.start() if marker else min(len(data), start + _LONGEST)
             body = list(_body(data, _lines(data, start, stop), backwards=False))
             done = body[-1][1] if body else end
+            examined = done if body else stop
         if any(last - first >= 16 for first, last in body):
             # Keys of one type share much of their first line.
             identity = data[slice(*body[min(1, len(body) - 1)])]

@@ -98,7 +98,7 @@ _SEARCH = Search("|".join(shape for _, shape in SHAPES))
 _UNMISTAKABLE = re.compile(rb"sk-ant-|sk-proj-|gh[pousr]_\w{36}|github_pat_|[sr]k_live_|xox|\d+:AA")
 # Not inside a word, though an escape such as \n or %3D may come before.
 _STARTS_WORD = re.compile(rb"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})|(?<=\\u00..)")
-_FILLER = re.compile(rb"(?i)x{12}|[-_]x{4,}$|your[-_a-z]*(?:key|token)|(?:key|token)[-_]here")
+_FILLER = re.compile(rb"(?i)x{12}|[-_]x{4,}$|your[-_a-z]{0,24}(?:key|token)|(?:key|token)[-_]here")
 _WORDS = re.compile(rb"[a-z0-9]{1,8}(?:[-_][a-z]{1,12}\d{0,2})+")
 
 
