@@ -9,7 +9,6 @@ from enum import IntEnum
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from agentsite.analysis.summary import Summary
 from agentsite.model import Attachment, Event, Prompt, Reply, Session, Step, ToolCall
 from agentsite.search import words
 
@@ -29,14 +28,13 @@ _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 class Field(IntEnum):
     """Kinds of text, for ranking and for the kind filter. js/search/index.js has the same list."""
 
-    TITLE = 0
-    PROMPT = 1
-    COMMAND = 2
-    FILE = 3
-    ERROR = 4
-    REPLY = 5
+    PROMPT = 0
+    COMMAND = 1
+    FILE = 2
+    ERROR = 3
+    REPLY = 4
     # Only the tokens that no other field has.
-    REST = 6
+    REST = 5
 
 
 class Section(NamedTuple):
@@ -46,9 +44,9 @@ class Section(NamedTuple):
     tokens: list[bytes]
 
 
-def index_text(session: Session, summary: Summary) -> bytes:
+def index_text(session: Session) -> bytes:
+    """Without the title: readers can rename sessions, so the browser matches titles itself."""
     stretch = _Stretch()
-    stretch.add(0, Field.TITLE, summary.title)
     for index, step in enumerate(session.steps):
         for field, text in _texts(step):
             if text:
@@ -136,7 +134,8 @@ def _tool_texts(call: ToolCall) -> Iterator[tuple[Field, str]]:
         yield Field.COMMAND, call.target
     elif call.kind in ("read", "write", "edit"):
         yield Field.FILE, call.target
-    texts = [call.name, call.target, call.description, call.text, call.output, call.feedback]
+    texts = [call.name, call.target, call.description, call.text]
+    texts += (call.output, call.note, call.feedback)
     for edit in call.edits:
         yield Field.FILE, f"{edit.path} {edit.moved_to}"
         texts += (edit.path, edit.moved_to, edit.diff)
