@@ -2,21 +2,26 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
-
 from agentsite.analysis.summary import Summary
 from agentsite.output.writer import Writer
 from agentsite.render.catalog import newest_first, write_catalog
+from agentsite.render.files import render_files
+from agentsite.render.pinned import render_pinned
+from agentsite.render.projects import render_projects
+from agentsite.render.session_list import render_later_pages, render_session_list
+from agentsite.render.site_info import SiteInfo
 from agentsite.render.theme import Theme
 
-
-class SiteInfo(Struct, frozen=True):
-    built_at: float
-    demo: bool = False
-    # Where logs were looked for, as shown to the user when there are none.
-    looked_in: Sequence[str] = ()
+__all__ = ["SiteInfo", "render_site"]
 
 
 def render_site(theme: Theme, summaries: Sequence[Summary], writer: Writer, info: SiteInfo) -> None:
+    summaries = newest_first(summaries)
     theme.assets.write(writer)
-    write_catalog(newest_first(summaries), writer)
+    write_catalog(summaries, writer, theme.calendar)
+    render_session_list(theme, summaries, writer, info, "index.html")
+    render_session_list(theme, summaries, writer, info, "sessions.html")
+    render_later_pages(theme, summaries, writer)
+    render_projects(theme, summaries, writer)
+    render_files(theme, summaries, writer)
+    render_pinned(theme, summaries, writer, info.curation)

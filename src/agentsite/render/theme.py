@@ -6,14 +6,13 @@ import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import jinja2
 import msgspec
-import tzlocal
 from jinja2.bccache import Bucket
 
 from agentsite import __version__
+from agentsite.analysis.days import Calendar
 from agentsite.config import Settings
 from agentsite.errors import AgentsiteError
 from agentsite.output.writer import Writer
@@ -30,10 +29,11 @@ class Theme:
 
     def __init__(self, settings: Settings, demo: bool = False) -> None:
         self.settings = settings
-        self.zone = ZoneInfo(settings.timezone or tzlocal.get_localzone_name() or "UTC")
+        self.calendar = Calendar(settings.timezone)
+        self.zone = self.calendar.zone
         self.dates = formats.Dates(self.zone)
         self._files = ThemeFiles(settings)
-        self.assets = Assets(self._files, {"timezone": self.zone.key})
+        self.assets = Assets(self._files, {"timezone": self.calendar.name})
         self.environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(self._template_source),
             autoescape=True,

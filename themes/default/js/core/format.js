@@ -67,13 +67,19 @@ const Format = (() => {
    * @param {number} at seconds since the epoch
    */
   function local(at) {
-    // Swedish writes dates and times as ISO 8601 does.
-    clock ??= new Intl.DateTimeFormat("sv-SE", {
-      timeZone: ThemeData.timezone,
-      dateStyle: "short",
-      timeStyle: "short",
-    });
+    try {
+      clock ??= clockIn(ThemeData.timezone);
+    } catch {
+      // The building machine's zone had no name that browsers know.
+      clock = clockIn(undefined);
+    }
     return clock.format(at * 1000);
+  }
+
+  /** @param {string | undefined} timeZone */
+  function clockIn(timeZone) {
+    // Swedish writes dates and times as ISO 8601 does.
+    return new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short", timeStyle: "short" });
   }
 
   /** @param {string} day "2026-08-19", which gives "19 Aug 2026" */

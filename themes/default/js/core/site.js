@@ -44,6 +44,20 @@ const Site = (() => {
   }
 
   /**
+   * Keep a value for when Back returns to this page. `remembered` gives it, or null.
+   * @param {unknown} value
+   */
+  function remember(value) {
+    try {
+      history.replaceState(value, "");
+    } catch {
+      // As in setState.
+    }
+  }
+
+  const remembered = () => history.state;
+
+  /**
    * Hear of changes made by links, Back and Forward.
    * @param {() => void} listener
    * @param {AbortSignal} signal
@@ -61,5 +75,9 @@ const Site = (() => {
     document.addEventListener("agentsite:rebuilt", listener, { signal });
   }
 
-  return { path, url, sessionUrl, go, hash, state, query, link, setState, onChange, onRebuilt };
+  return {
+    ...{ path, url, sessionUrl, go, link },
+    ...{ hash, state, query, setState, remember, remembered },
+    ...{ onChange, onRebuilt },
+  };
 })();

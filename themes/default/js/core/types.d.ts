@@ -33,6 +33,7 @@ interface CatalogSession {
   /** The start of the final answer. */
   answer: string;
   project: string | null;
+  projectPage: string;
   branch: string | null;
   worktree: string | null;
   agent: string;
@@ -51,6 +52,8 @@ interface CatalogSession {
   startedAt: number | null;
   endedAt: number | null;
   activeSeconds: number | null;
+  /** The hours in which it was active, counted from 1970 on the site's clock. */
+  hours: number[];
   prompts: number;
   messages: number;
   toolCalls: number;
@@ -70,4 +73,21 @@ interface CatalogSession {
   outcome: string;
   score: number | null;
   grade: string | null;
+  needsALook: boolean;
+  /** A sentence or two on how it went. */
+  verdict: string;
+}
+
+type CurationField = "starred" | "hidden" | "title" | "pinned";
+
+interface CurationTarget {
+  field: CurationField;
+  session: string;
+  /** Only for "pinned". */
+  step?: number;
+}
+
+interface CurationEdit extends CurationTarget {
+  value: boolean | string;
+  at: number;
 }

@@ -6,8 +6,14 @@ const Vendor = (() => {
   /** @type {Map<string, Promise<unknown>>} */
   const loading = new Map();
 
-  /** @param {string} path */
+  /** @param {string} path of a script or style sheet inside the site, which is loaded only once */
   function loadFile(path) {
+    if (!loading.has(path)) loading.set(path, addElement(path));
+    return loading.get(path);
+  }
+
+  /** @param {string} path */
+  function addElement(path) {
     return new Promise((resolve, reject) => {
       const element = path.endsWith(".css")
         ? Dom.el("link", { rel: "stylesheet", href: Site.url(path) })
@@ -25,10 +31,8 @@ const Vendor = (() => {
 
   /** @param {string} name its folder in vendor/ */
   async function load(name) {
-    const paths = ThemeData.vendor[name];
-    for (const path of paths) if (!loading.has(path)) loading.set(path, loadFile(path));
-    await Promise.all(paths.map((path) => loading.get(path)));
+    await Promise.all(ThemeData.vendor[name].map(loadFile));
   }
 
-  return { load };
+  return { load, loadFile };
 })();

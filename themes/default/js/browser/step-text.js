@@ -1,0 +1,52 @@
+/* global Chunks, Dom, t */
+"use strict";
+
+/** The text of one step, read from its session's own chunks. */
+const StepText = (() => {
+  const FOLD_AFTER = { characters: 700, lines: 9 };
+
+  /**
+   * @param {string} name of the chunks, without their number
+   * @param {number[]} firstSteps of each chunk
+   * @param {number} step
+   * @returns {Promise<any[] | undefined>}
+   */
+  async function entryIn(name, firstSteps, step) {
+    const number = firstSteps.findLastIndex((first) => first <= step);
+    if (number < 0) return undefined;
+    const { steps } = await Chunks.load(name + number);
+    return steps.find((/** @type {any[]} */ [index]) => index === step);
+  }
+
+  /**
+   * @param {string} key
+   * @param {number} step
+   * @returns {Promise<{kind: string, text: string} | null>} null if the session has no such step
+   */
+  async function load(key, step) {
+    const { prose, tools } = await Chunks.load(`${key}-p0`);
+    const said = await entryIn(`${key}-p`, prose, step);
+    if (said) return { kind: said[1], text: said[3] };
+    const call = await entryIn(`${key}-t`, tools, step);
+    if (!call) return null;
+    const texts = call[3].map((/** @type {{text: string}} */ part) => part.text);
+    return { kind: "tool", text: texts.filter(Boolean).join("\n") };
+  }
+
+  /** Long text is folded, never cut. */
+  function draw(/** @type {{kind: string, text: string}} */ { kind, text }) {
+    const body = Dom.el("div", { class: "step-text", "data-kind": kind }, text.trim());
+    const isLong =
+      text.length > FOLD_AFTER.characters || text.split("\n").length > FOLD_AFTER.lines;
+    if (!isLong) return body;
+    const toggle = Dom.el("button", { class: "link-button" });
+    toggle.onclick = () => {
+      const folded = body.classList.toggle("folded");
+      toggle.textContent = folded ? t("Show all") : t("Show less");
+    };
+    toggle.click();
+    return [body, toggle];
+  }
+
+  return { load, draw };
+})();
