@@ -1,7 +1,8 @@
 """What a rule is: a function from a buffer of UTF-8 to the secrets in it."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import re2
 
@@ -23,14 +24,17 @@ class Search:
     Rules use it to find the few places worth a look, and `re`, anchored there, to take them apart.
     """
 
-    def __init__(self, pattern: str | bytes) -> None:
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    @cached_property
+    def _compiled(self) -> Any:
         options = re2.Options()
         options.encoding = re2.Options.Encoding.LATIN1
         options.never_capture = True
         options.max_mem = 32 * 2**20
-        source = pattern.encode() if isinstance(pattern, str) else pattern
-        self._pattern = re2.compile(source, options)
+        return re2.compile(self.pattern.encode(errors="surrogatepass"), options)
 
     def spans(self, data: bytes) -> Iterator[tuple[int, int]]:
-        for match in self._pattern.finditer(data):
+        for match in self._compiled.finditer(data):
             yield match.span()

@@ -9,7 +9,8 @@ from agentsite.redact.buffer import Replacement, encode
 from agentsite.redact.finding import Search
 
 _SLASH = r"(?:\\*/|\\+|%2[Ff]|%5[Cc]|%252[Ff])"
-_SEARCH = Search(rf"(?i)(?:{_SLASH}(?:users|home){_SLASH}|[-/](?:users|home)-)")
+_USUAL = rf"(?i:{_SLASH}(?:users|home){_SLASH}|[-/](?:users|home)-)"
+_USUAL_START = re.compile(_USUAL.encode())
 
 # Letters of any script, but not the dashes, quotes and CJK punctuation that may follow a path.
 _LETTER = rb"(?:\w|[\xc3-\xdf][\x80-\xbf]|[\xe1\xe4-\xed][\x80-\xbf]{2}|\xe3[\x81-\xbf][\x80-\xbf])"
@@ -60,20 +61,17 @@ class Homes:
         usual = _HOME_OF.fullmatch(home) and re.match(r"(?i)(\w:)?[\\/](users|home)[\\/]", home)
         if not usual and re.search(r"[\\/]\w", home):
             unusual.add(home)
-        self._unusual = _search_for(tuple(sorted(unusual))) if unusual else None
+        self._search = _search_for(tuple(sorted(unusual)))
 
     def find(self, data: bytes) -> Iterator[Replacement]:
-        """Not in order, and a home may lie inside another."""
-        for start, end in _SEARCH.spans(data):
-            find = self._dashed_home if data[end - 1] == ord("-") else self._home
-            if found := find(data, start, end):
-                yield found
-        for start, end in self._unusual.spans(data) if self._unusual else ():
-            if data[start] == ord("-"):
-                if data[start - 1] in b"/\\ \n\"'" and not data[end : end + 1].isalnum():
-                    yield start, end, b"~"
-            elif not _GOES_ON.match(data, end) and _starts_path(data, start):
+        for start, end in self._search.spans(data):
+            usual = _USUAL_START.search(data, start, end)
+            if not (usual and usual.span() == (start, end)) and _stands_alone(data, start, end):
                 yield start, end, b"~"
+            elif usual:
+                find = self._dashed_home if usual[0].endswith(b"-") else self._home
+                if found := find(data, *usual.span()):
+                    yield found
 
     def _home(self, data: bytes, start: int, name_start: int) -> Replacement | None:
         drive = False
@@ -120,6 +118,13 @@ class Homes:
         return None
 
 
+def _stands_alone(data: bytes, start: int, end: int) -> bool:
+    """Whether a folder's path is neither the end nor the start of another folder's."""
+    if data.find(b"-", start, start + 2) >= 0:
+        return data[start - 1] in b"/\\ \n\"'" and not data[end : end + 1].isalnum()
+    return not _GOES_ON.match(data, end) and _starts_path(data, start)
+
+
 def _starts_path(data: bytes, start: int) -> bool:
     return data[start - 1] in _OPENERS or bool(_STARTS_PATH.search(data, max(0, start - 24), start))
 
@@ -138,9 +143,10 @@ def _longest_first(names: Iterable[str]) -> list[bytes]:
 
 @lru_cache(maxsize=8)
 def _search_for(homes: tuple[str, ...]) -> Search:
+    """These homes, and the start of any home in the usual places."""
     spellings = []
     for home in sorted(homes, key=len, reverse=True):
         parts = re.split(r"[\\/]+", home.rstrip("\\/"))
         forms = (f"(?:{re.escape(part)}|{re.escape(quote(part))})" for part in parts)
         spellings += [_SLASH.join(forms), _dashed(home)]
-    return Search(encode("(?i)" + "|".join(spellings)))
+    return Search("(?i)" + "|".join([*spellings, _USUAL]))

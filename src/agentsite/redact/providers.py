@@ -93,7 +93,7 @@ SHAPES = (
     ),
 )
 
-_SEARCH = Search("|".join(shape for _, shape in SHAPES))
+TOKEN_SEARCH = Search("|".join(shape for _, shape in SHAPES))
 # These cannot be the end of a longer word, or turn up by chance inside base64.
 _UNMISTAKABLE = re.compile(rb"sk-ant-|sk-proj-|gh[pousr]_\w{36}|github_pat_|[sr]k_live_|xox|\d+:AA")
 # Not inside a word, though an escape such as \n or %3D may come before.
@@ -103,7 +103,7 @@ _WORDS = re.compile(rb"[a-z0-9]{1,8}(?:[-_][a-z]{1,12}\d{0,2})+")
 
 
 def find_tokens(data: bytes) -> Iterator[Finding]:
-    for start, end in _SEARCH.spans(data):
+    for start, end in TOKEN_SEARCH.spans(data):
         token = data[start:end]
         if _FILLER.search(token) or _WORDS.fullmatch(token):
             continue

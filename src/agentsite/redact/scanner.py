@@ -11,17 +11,21 @@ from agentsite.errors import AgentsiteError
 from agentsite.redact.assignments import find_assignments
 from agentsite.redact.buffer import encode
 from agentsite.redact.credentials import find_credentials
-from agentsite.redact.finding import Finding, Rule
-from agentsite.redact.private_keys import find_private_keys
-from agentsite.redact.providers import find_tokens
+from agentsite.redact.finding import Finding, Rule, Search
+from agentsite.redact.private_keys import KEY_SEARCH, find_private_keys
+from agentsite.redact.providers import TOKEN_SEARCH, find_tokens
+
+_TOKEN_OR_KEY = Search(f"{TOKEN_SEARCH.pattern}|{KEY_SEARCH.pattern}")
+
+
+def _find_by_shape(data: bytes) -> Iterator[Finding]:
+    if any(_TOKEN_OR_KEY.spans(data)):  # most text has neither, and is read once
+        yield from find_tokens(data)
+        yield from find_private_keys(data)
+
 
 # Where rules agree on a span, the first names its kind.
-SECRET_RULES: tuple[Rule, ...] = (
-    find_tokens,
-    find_private_keys,
-    find_credentials,
-    find_assignments,
-)
+SECRET_RULES: tuple[Rule, ...] = (_find_by_shape, find_credentials, find_assignments)
 
 
 class Scanner:
