@@ -8,6 +8,7 @@ from agentsite.render.catalog import newest_first, write_catalog
 from agentsite.render.files import render_files
 from agentsite.render.pinned import render_pinned
 from agentsite.render.projects import render_projects
+from agentsite.render.search_page import render_search_page
 from agentsite.render.session_list import render_later_pages, render_session_list
 from agentsite.render.site_info import SiteInfo
 from agentsite.render.theme import Theme
@@ -24,4 +25,5 @@ def render_site(theme: Theme, summaries: Sequence[Summary], writer: Writer, info
     render_later_pages(theme, summaries, writer)
     render_projects(theme, summaries, writer)
     render_files(theme, summaries, writer)
+    render_search_page(theme, writer)
     render_pinned(theme, summaries, writer, info.curation)

@@ -81,33 +81,22 @@ const CurationActions = (() => {
   }
 
   /**
-   * Says which of this browser's edits the site does not have yet.
+   * This browser's edits that the site does not have yet.
    * @param {ListedSession[]} sessions all of the site's
-   * @param {DomChild} [extra]
    */
-  function notice(sessions, extra) {
+  function unsaved(sessions) {
     const unbuilt = Curation.isSaving() ? [] : Curation.unbuilt();
     const keys = new Set(unbuilt.length ? sessions.map((session) => session.key) : []);
-    const edits = unbuilt.filter((edit) => keys.has(edit.session));
-    const hidden = edits.filter((edit) => edit.field === "hidden" && edit.value).length;
-    const message = hidden
-      ? tn(
-          "{n} session is hidden only in this browser: the site’s files still hold it.",
-          "{n} sessions are hidden only in this browser: the site’s files still hold them.",
-          hidden,
-        )
-      : t("Your edits are kept only in this browser.");
-    const save = Dom.el(
-      "button",
-      { class: "link-button", onclick: saveFile },
-      t("Save curation file"),
-    );
-    const parts = edits.length ? [Dom.el("span", null, message), extra, save] : [extra];
-    return (
-      parts.some(Boolean) &&
-      Dom.el("p", { class: `notice no-print ${hidden ? "amber" : ""}` }, parts)
-    );
+    return unbuilt.filter((edit) => keys.has(edit.session));
   }
 
-  return { toggleStar, setHidden, rename, saveFile, notice, offerUndo };
+  const saveButton = () =>
+    Dom.el("button", { class: "link-button", onclick: saveFile }, t("Save curation file"));
+
+  /** @param {ListedSession[]} sessions all of the site's */
+  const reminder = (sessions) =>
+    unsaved(sessions).length > 0 &&
+    Dom.el("span", null, t("Edits are kept only in this browser."), " ", saveButton());
+
+  return { toggleStar, setHidden, rename, offerUndo, unsaved, saveFile, saveButton, reminder };
 })();

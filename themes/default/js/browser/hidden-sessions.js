@@ -1,4 +1,4 @@
-/* global Curation, CurationActions, Dom, Format, Widgets, t */
+/* global Curation, CurationActions, Dom, Format, Widgets, t, tn */
 "use strict";
 
 /** What the session list says about hidden sessions. */
@@ -13,19 +13,32 @@ const HiddenSessions = (() => {
     return hidden.filter((edit) => !keys.has(edit.session));
   }
 
-  /** @type {(sessions: ListedSession[], state: ListState) => DomChild} */
-  function notice(sessions, state) {
-    /** @type {(label: string, hidden: string) => HTMLElement} */
-    const switchTo = (label, hidden) =>
-      Dom.el("button", { class: "link-button", onclick: () => state.set({ hidden }) }, label);
-    if (state.get("hidden") === "only") {
-      return CurationActions.notice(sessions, switchTo(t("Back to the list"), ""));
-    }
-    const anyHidden = Curation.inForce("hidden").length > 0;
-    return CurationActions.notice(
-      sessions,
-      anyHidden && switchTo(t("Show hidden sessions"), "only"),
+  /**
+   * Hiding is no way to keep a secret until a build has left the session out, so say so.
+   * @param {ListedSession[]} sessions all of the site's
+   */
+  function warning(sessions) {
+    const edits = CurationActions.unsaved(sessions);
+    const count = edits.filter((edit) => edit.field === "hidden" && edit.value).length;
+    const message = tn(
+      "{n} session is hidden only in this browser: the site’s files still hold it.",
+      "{n} sessions are hidden only in this browser: the site’s files still hold them.",
+      count,
     );
+    const attributes = { class: "notice amber no-print" };
+    return count > 0 && Dom.el("p", attributes, message, CurationActions.saveButton());
+  }
+
+  /**
+   * The way to the hidden sessions, or back from them.
+   * @param {ListState} state
+   */
+  function switchButton(state) {
+    const showing = state.get("hidden") === "only";
+    const onclick = () => state.set({ hidden: showing ? "" : "only" });
+    const label = showing ? t("Back to the list") : t("Show hidden sessions");
+    const isUseful = showing || Curation.inForce("hidden").length > 0;
+    return isUseful && Dom.el("button", { class: "link-button", onclick }, label);
   }
 
   /** @param {ListedSession[]} sessions all of the site's */
@@ -55,5 +68,5 @@ const HiddenSessions = (() => {
     );
   }
 
-  return { notice, leftOutList };
+  return { warning, switchButton, leftOutList };
 })();

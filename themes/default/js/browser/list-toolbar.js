@@ -173,12 +173,7 @@ const ListToolbar = (() => {
     const facetChips = CHIPS.map((facet) =>
       FacetMenu.chip(names[facet], () => facetChoices(facet, treeNow(), state)),
     );
-    const starred = el(
-      "button",
-      { class: "chip wide-only" },
-      icon("star"),
-      el("span", null, names.starred),
-    );
+    const starred = el("button", { class: "chip" }, icon("star"), el("span", null, names.starred));
     starred.onclick = () => state.set({ starred: state.get("starred") === "only" ? "" : "only" });
 
     /** A filter with a single value has nothing to offer. */
@@ -192,6 +187,13 @@ const ListToolbar = (() => {
     more.onclick = () =>
       openMore(["outcome", "ending", "machine"].filter(varies), treeNow(), state);
 
+    const unfold = Widgets.button(
+      [icon("filter"), t("Filters")],
+      () => (unfold.ariaExpanded = String(unfold.ariaExpanded === "false")),
+      "phone-only",
+    );
+    unfold.ariaExpanded = "false";
+
     const groupLabel = el("span");
     /** @type {[string, DomChild][]} */
     const layouts = [
@@ -204,6 +206,7 @@ const ListToolbar = (() => {
       "div",
       { class: "toolbar list-toolbar" },
       text.element,
+      unfold,
       el(
         "div",
         { class: "chips" },

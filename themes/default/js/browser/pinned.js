@@ -78,7 +78,7 @@
       );
       Dom.fill(
         Dom.find(root, "[data-pins]"),
-        CurationActions.notice(sessions),
+        Dom.el("p", { class: "edits-note no-print" }, CurationActions.reminder(sessions)),
         pins.length ? sections : Widgets.empty(t("Nothing is pinned yet"), why, browse),
       );
     }, signal),

@@ -3,7 +3,9 @@
 
 /** The session list as a board: a column of cards for each group. */
 const SessionBoard = (() => {
-  const FIRST_CARDS = 6;
+  /** Columns that wrap into several rows are kept short, so that the next row is in reach. */
+  const FIRST_CARDS = { oneRow: 25, wrapped: 4 };
+  const COLUMNS_IN_A_ROW = 4;
   const FIRST_COLUMNS = 24;
 
   /** @param {AbortSignal} signal */
@@ -33,10 +35,10 @@ const SessionBoard = (() => {
       );
     }
 
-    /** @type {(group: SessionGroup, facet: string) => HTMLElement} */
-    function column(group, facet) {
+    /** @type {(group: SessionGroup, facet: string, length: number) => HTMLElement} */
+    function column(group, facet, length) {
       const cards = ListControls.revealing(group.members, (session) => card(session, group), {
-        count: lengths.get(group.value) ?? FIRST_CARDS,
+        count: lengths.get(group.value) ?? length,
         label: (n) => t("{n} more", { n }),
         onMore: (count) => lengths.set(group.value, count),
       });
@@ -65,7 +67,8 @@ const SessionBoard = (() => {
       /** @type {(groups: SessionGroup[], facet: string) => void} */
       show(groups, facet) {
         const focused = Dom.all(element, ".board-card:focus-within")[0]?.dataset.key;
-        const columns = ListControls.revealing(groups, (group) => column(group, facet), {
+        const length = FIRST_CARDS[groups.length > COLUMNS_IN_A_ROW ? "wrapped" : "oneRow"];
+        const columns = ListControls.revealing(groups, (group) => column(group, facet, length), {
           count: columnCount,
           label: (n) => t("{n} more", { n }),
           onMore: (count) => (columnCount = count),

@@ -1,4 +1,4 @@
-/* global Dom, Format, HiddenSessions, Keys, ListFilters, ListRows, ListStates, ListToolbar, ListWords, ListedSessions, Page, SessionBoard, SessionTable, Site, Widgets, t */
+/* global CurationActions, Dom, Format, HiddenSessions, Keys, ListFilters, ListRows, ListStates, ListToolbar, ListWords, ListedSessions, Page, SessionBoard, SessionTable, Site, Widgets, t */
 "use strict";
 
 // The session list, on its own page and on each project's.
@@ -34,6 +34,7 @@
   async function mount(root, signal) {
     const host = Dom.find(root, "[data-session-browser]");
     const count = Dom.find(root, "[data-session-count]");
+    const edits = Dom.find(root, "[data-edits]");
     const { project } = host.dataset;
     /** @type {{scroll: number, toggled: string[], key?: string} | null} */
     const left = Site.remembered();
@@ -84,7 +85,13 @@
       });
       count.textContent = hidden ? t("Hidden: {count}", { count: total }) : total;
       toolbar.update();
-      Dom.fill(notices, HiddenSessions.notice(sessions, state));
+      const warning = HiddenSessions.warning(sessions);
+      Dom.fill(notices, warning);
+      Dom.fill(
+        edits,
+        HiddenSessions.switchButton(state),
+        !warning && CurationActions.reminder(sessions),
+      );
       const leftOut = hidden && HiddenSessions.leftOutList(sessions);
       Dom.fill(afterword, leftOut || (!groups.length && nothingFound(tree, state)));
       results.hidden = !groups.length;

@@ -33,7 +33,7 @@ const SessionParts = (() => {
       isLive || (status !== "idle" && !TONES[outcome])
         ? badge(Labels.status()[status], TONES[status])
         : TONES[outcome] && badge(Labels.outcome()[outcome], TONES[outcome]),
-      session.automated && badge(t("Automated")),
+      session.automated && !session.parent && badge(t("Automated")),
       session.archived && badge(t("Archived"), "", t("Its log is gone. The archive kept it.")),
       unreadable > 0 && badge(tn("{n} unreadable line", "{n} unreadable lines", unreadable), "red"),
     ];

@@ -9,7 +9,11 @@ const Dialog = (() => {
    */
   function open({ title, body, footer, class: extraClass = "" }) {
     const { el } = Dom;
-    const dialog = el("dialog", { class: `dialog ${extraClass}`, "aria-label": title });
+    const dialog = el("dialog", {
+      class: `dialog ${extraClass}`,
+      "aria-label": title,
+      tabindex: -1,
+    });
     const closeButton = Widgets.iconButton("close", t("Close"), () => dialog.close());
     Dom.fill(
       dialog,
@@ -20,6 +24,7 @@ const Dialog = (() => {
     dialog.addEventListener("close", () => dialog.remove());
     document.body.append(dialog);
     dialog.showModal();
+    if (!dialog.querySelector("[autofocus]")) dialog.focus();
     return dialog;
   }
 
