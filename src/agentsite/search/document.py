@@ -7,8 +7,10 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 from io import BytesIO
+from itertools import repeat
 from typing import Any, NamedTuple
 
+from agentsite.analysis.text import without_escapes
 from agentsite.model import Attachment, Event, Prompt, Reply, Session, Step, ToolCall
 from agentsite.search import words
 
@@ -22,7 +24,6 @@ _BLOB = re.compile(
     rb"(?<![A-Za-z0-9+/])([A-Za-z0-9+/]{64})[A-Za-z0-9+/]{%d,}" % (BLOB_CHARACTERS - 64)
 )
 _BLOB_MASK = bytes(c < 128 and (chr(c).isalnum() or c in b"+/") for c in range(256))
-_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
 class Field(IntEnum):
@@ -73,7 +74,7 @@ class _Stretch:
         if self._size >= STRETCH_CHARACTERS and step != self._last:
             self._write()
             self._first = step
-        self._texts[field].append(_ESCAPE.sub("", text) if "\x1b" in text else text)
+        self._texts[field].append(without_escapes(text))
         self._size += len(text)
         self._last = step
 
@@ -114,15 +115,15 @@ def _distinct_pieces(texts: list[str]) -> Iterator[set[bytes]]:
 
 
 def _texts(step: Step) -> Iterator[tuple[Field, str]]:
-    """Every string of a step that its page shows."""
+    """Every string that js/search/passages.js finds in the step's text chunks."""
     if isinstance(step, ToolCall):
         yield from _tool_texts(step)
     elif isinstance(step, Prompt):
         yield Field.PROMPT, step.text
-        yield from ((Field.PROMPT, text) for text in _attachment_texts(step.attachments))
+        yield from ((Field.REST, text) for text in _attachment_texts(step.attachments))
     elif isinstance(step, Event):
         failed = step.failed or step.kind == "api_error"
-        yield Field.ERROR if failed else Field.REST, f"{step.label} {step.text}"
+        yield Field.ERROR if failed else Field.REST, f"{step.label}\n{step.text}"
         if step.kind == "shell":
             yield Field.COMMAND, step.label
     else:
@@ -134,8 +135,9 @@ def _tool_texts(call: ToolCall) -> Iterator[tuple[Field, str]]:
         yield Field.COMMAND, call.target
     elif call.kind in ("read", "write", "edit"):
         yield Field.FILE, call.target
-    texts = [call.name, call.target, call.description, call.text]
-    texts += (call.output, call.note, call.feedback)
+    texts = [call.target, call.description, call.text, call.output, call.note, call.feedback]
+    if call.kind in ("mcp", "other"):
+        texts.append(call.name)
     for edit in call.edits:
         yield Field.FILE, f"{edit.path} {edit.moved_to}"
         texts += (edit.path, edit.moved_to, edit.diff)
@@ -144,7 +146,7 @@ def _tool_texts(call: ToolCall) -> Iterator[tuple[Field, str]]:
         texts += (question.text, *question.options, question.answer or "")
     texts += _leaves(call.arguments)
     texts += _attachment_texts(call.attachments)
-    yield Field.ERROR if call.status == "failed" else Field.REST, " ".join(texts)
+    yield from zip(repeat(Field.ERROR if call.status == "failed" else Field.REST), texts)
 
 
 def _attachment_texts(attachments: list[Attachment]) -> list[str]:

@@ -1,0 +1,112 @@
+/* global Chunks, PagefindInstance, Vendor */
+"use strict";
+
+/** Asks Pagefind which sections of which sessions have a token. search/shards.py writes the index. */
+const SearchIndex = (() => {
+  /** @type {SearchField[]} in the order of `Field` in search/document.py */
+  const FIELDS = ["prompt", "command", "file", "error", "reply", "rest"];
+  const TOKEN_END = "0";
+  const NUMBERS_IN_SECTION = 5;
+  /** @type {WeakMap<object, Promise<((token: string) => Promise<SearchSection[]>)[]>>} */
+  const opened = new WeakMap();
+  /** @type {Promise<void> | null} */
+  let runtime = null;
+
+  /**
+   * Gives a function that looks a token up in one Pagefind index.
+   * @param {string} name
+   * @param {string} script
+   */
+  async function openVolume(name, script) {
+    const [volume] = await Promise.all([
+      Chunks.load(name, { keep: false }),
+      Vendor.loadFile(script),
+    ]);
+    /** @type {unknown} */
+    let failure = null;
+
+    /** @param {string} url */
+    async function bytesOf(url) {
+      if (url.endsWith(".pf_meta")) return Uint8Array.from(volume.meta);
+      if (url.startsWith("/wasm.")) return Chunks.bytes("search/wasm");
+      // Pagefind would carry on without the chunk, and so leave hits out unnoticed.
+      return Chunks.bytes(`${name}-${url.split(/[/.]/)[2]}`).catch((error) => {
+        throw (failure = error);
+      });
+    }
+
+    const pagefind = new PagefindInstance({ basePath: "/" });
+    pagefind.throttledFetch = async (url) => ({
+      json: async () => volume.entry,
+      arrayBuffer: async () => (await bytesOf(url)).buffer,
+    });
+    // With no language, Pagefind does not start a text segmenter, which tokens have no use for.
+    const start = (/** @type {boolean} */ first) => pagefind.init("", { load_wasm: first });
+    // All volumes share the WebAssembly that the first one loads.
+    if (runtime) await runtime.then(() => start(false));
+    else await (runtime = start(true)).catch((error) => ((runtime = null), Promise.reject(error)));
+
+    const sectionAt = sectionFinder(volume.keys, volume.sections);
+    return async (/** @type {string} */ token) => {
+      failure = null;
+      // Pagefind loads one chunk for a prefix, though the words that start with it may run on.
+      const further = volume.chunkStarts.filter((/** @type {string} */ s) => s.startsWith(token));
+      if (further.length) await pagefind.preload(further.join(" "));
+      const { results } = await pagefind.search(token);
+      if (failure) throw failure;
+      return [...new Set(results[0]?.words.map(sectionAt))];
+    };
+  }
+
+  /**
+   * @param {string[]} keys
+   * @param {number[]} numbers as `Volume.sections` in search/volumes.py
+   * @returns {(position: number) => SearchSection}
+   */
+  function sectionFinder(keys, numbers) {
+    /** @type {(SearchSection & {end: number})[]} */
+    const sections = [];
+    for (let i = 0, end = 0; i < numbers.length; i += NUMBERS_IN_SECTION) {
+      const [length, session, field, first, last] = numbers.slice(i, i + NUMBERS_IN_SECTION);
+      sections.push({
+        key: keys[session],
+        field: FIELDS[field],
+        first,
+        last,
+        end: (end += length),
+      });
+    }
+    return (position) => {
+      let [low, high] = [0, sections.length - 1];
+      while (low < high) {
+        const middle = (low + high) >> 1;
+        if (position < sections[middle].end) high = middle;
+        else low = middle + 1;
+      }
+      return sections[low];
+    };
+  }
+
+  /** Start Pagefind, unless it runs already. A rebuild under `serve` brings a new directory. */
+  async function open() {
+    /** @type {{script: string, volumes: string[]}} */
+    const directory = await Chunks.load("search/directory");
+    const { script, volumes } = directory;
+    const opening =
+      opened.get(directory) ?? Promise.all(volumes.map((name) => openVolume(name, script)));
+    opened.set(directory, opening);
+    opening.catch(() => opened.delete(directory));
+    return opening;
+  }
+
+  /**
+   * The sections that have this token.
+   * @param {SearchToken} token
+   */
+  async function lookUp({ text, whole }) {
+    const volumes = await open();
+    return (await Promise.all(volumes.map((find) => find(whole ? text + TOKEN_END : text)))).flat();
+  }
+
+  return { open, lookUp };
+})();

@@ -1,0 +1,256 @@
+/* global Dom, Format, SearchCandidates, SearchCursor, SearchFilters, SearchIndex, SearchQuery */
+/* global SearchResults, SearchRun, Widgets, t, tn */
+"use strict";
+
+/** The query box, the filters and the results. The search page and the palette each show one. */
+const SearchPanel = (() => {
+  const RECENT_SESSIONS = 8;
+  const TYPING_PAUSE_MS = 20;
+  /** How long the last query's results stay while the next has none yet. */
+  const LINGER_MS = 250;
+
+  /**
+   * @param {{
+   *   pageSize: number,
+   *   signal: AbortSignal,
+   *   onChange(state: SearchState): void,
+   *   onOpen(snapshot: SearchSnapshot, event: MouseEvent): void,
+   * }} options
+   */
+  function create({ pageSize, signal, onChange, onOpen }) {
+    const { el } = Dom;
+    const input = el("input", {
+      ...{
+        type: "search",
+        placeholder: t("Search everything"),
+        "aria-label": t("Search everything"),
+      },
+      ...{
+        autocomplete: "off",
+        autocapitalize: "off",
+        spellcheck: "false",
+        enterkeyhint: "search",
+      },
+    });
+    const filters = SearchFilters.create((change) => update({ ...state, ...change }));
+    const status = el("p", { class: "search-status", role: "status" });
+    const list = el("ol", { class: "search-list" });
+    const end = el("div", { class: "search-end" });
+    const body = el("div", { class: "search-body" }, status, list, end);
+    const box = el("div", { class: "search-box" }, input);
+    const element = el(
+      "div",
+      { class: "search-panel", role: "search" },
+      box,
+      filters.element,
+      body,
+    );
+    const cursor = SearchCursor.attach(input, body);
+
+    let state = SearchFilters.BLANK;
+    let current = new AbortController();
+    /** Settles when there is a first result to open, or will be none. */
+    let answered = Promise.withResolvers();
+    let typing = 0;
+
+    /**
+     * Show a state. The promise settles when its results have.
+     * @param {SearchState} next
+     * @param {number} [wanted] how many sessions to list
+     */
+    function show(next, wanted = pageSize) {
+      clearTimeout(typing);
+      state = next;
+      if (input.value !== state.q) input.value = state.q;
+      filters.show(state);
+      current.abort();
+      current = new AbortController();
+      answered = Promise.withResolvers();
+      const query = SearchQuery.parse(state.q);
+      const live = AbortSignal.any([signal, current.signal]);
+      return busyWith(query.terms.length ? search(query, wanted, live) : showRecent(live), live);
+    }
+
+    /** @param {SearchState} next */
+    function update(next) {
+      onChange(next);
+      show(next);
+      body.scrollTop = 0;
+    }
+
+    /**
+     * @param {Promise<void>} task
+     * @param {AbortSignal} live
+     */
+    async function busyWith(task, live) {
+      body.ariaBusy = "true";
+      await task.catch((error) => live.aborted || showFailure(error));
+      if (live.aborted) return;
+      body.ariaBusy = "false";
+      answered.resolve(null);
+    }
+
+    /** @param {Error} error */
+    function showFailure(error) {
+      console.error(error);
+      status.textContent = "";
+      list.replaceChildren();
+      const why = t("{why} Reload the page, or run agentsite build again.", { why: error.message });
+      Dom.fill(end, Widgets.empty(t("Search did not work"), why));
+    }
+
+    /** @param {AbortSignal} live */
+    async function showRecent(live) {
+      const sessions = (await SearchCandidates.inScope(state)).filter(({ parent }) => !parent);
+      live.throwIfAborted();
+      const rows = sessions
+        .slice(0, RECENT_SESSIONS)
+        .map((session) => SearchResults.recent(session, SearchCandidates.titleOf(session)));
+      status.textContent = rows.length ? t("Recent sessions") : t("No sessions");
+      Dom.fill(list, rows);
+      const tip = t(
+        'A session must hold every word. Put a "phrase in quotes" to match it exactly.',
+      );
+      Dom.fill(end, el("p", { class: "caption" }, tip));
+      cursor.markFirst();
+    }
+
+    /**
+     * @param {ParsedQuery} query
+     * @param {number} wanted
+     * @param {AbortSignal} live
+     */
+    async function search(query, wanted, live) {
+      const started = performance.now();
+      const run = await SearchRun.start(query, state, live);
+      /** @type {Map<SearchResult, HTMLElement>} */
+      const groups = new Map();
+
+      /** @param {boolean} settled */
+      function draw(settled) {
+        live.throwIfAborted();
+        const results = run.results.slice(0, wanted);
+        if (!settled && !results.length && performance.now() - started < LINGER_MS) return;
+        for (const result of results) {
+          if (!groups.has(result)) groups.set(result, SearchResults.group(result, query));
+        }
+        arrange(results.flatMap((result) => groups.get(result) ?? []));
+        const complete = run.progress() === 1;
+        status.textContent = settled
+          ? describe(run.results, query, complete)
+          : t("Searching… {share} read", { share: Format.percent(run.progress()) });
+        if (!settled) end.replaceChildren();
+        else if (!results.length) Dom.fill(end, nothingFound(query));
+        else Dom.fill(end, (!complete || run.results.length > wanted) && moreButton());
+        cursor.markFirst();
+        if (results.length) answered.resolve(null);
+      }
+
+      /** @param {number} fixed */
+      async function extend(fixed) {
+        await run.extend(wanted, fixed, () => draw(false));
+        draw(true);
+      }
+
+      function moreButton() {
+        const button = Widgets.button(t("Show more sessions"), async () => {
+          const fixed = list.children.length;
+          wanted += pageSize;
+          button.remove();
+          await busyWith(extend(fixed), live);
+          const next = list.children[fixed] ?? list.lastElementChild;
+          if (!live.aborted && document.activeElement === document.body) {
+            Dom.all(next, "[data-result]")[0].focus({ preventScroll: true });
+          }
+        });
+        button.dataset.stop = "";
+        return button;
+      }
+
+      await extend(0);
+    }
+
+    /**
+     * Moves no group that is listed already, since that would take the focus from it.
+     * @param {HTMLElement[]} groups
+     */
+    function arrange(groups) {
+      const staying = new Set(/** @type {Element[]} */ (groups));
+      for (const child of [...list.children]) if (!staying.has(child)) child.remove();
+      groups.forEach((group, i) => group.parentNode || list.insertBefore(group, list.children[i]));
+    }
+
+    /**
+     * @param {SearchResult[]} results
+     * @param {ParsedQuery} query
+     * @param {boolean} complete whether every candidate was read
+     */
+    function describe(results, query, complete) {
+      if (!results.length) return "";
+      const subagents = results.filter(({ session }) => session.parent).length;
+      const sessions = results.length - subagents;
+      const counts = [
+        sessions && tn("{n} session", "{n} sessions", sessions),
+        subagents && tn("{n} subagent", "{n} subagents", subagents),
+      ];
+      let found = counts.filter(Boolean).join(", ");
+      if (!complete) found = t("{found} so far", { found });
+      if (!query.phrase) return found;
+      return state.sort
+        ? t("{found} with every word", { found })
+        : t("{found} with every word, exact phrases first", { found });
+    }
+
+    /** @param {ParsedQuery} query */
+    function nothingFound(query) {
+      const heading = t("Nothing found for {query}", { query: query.text });
+      if (SearchFilters.isNarrowed(state)) {
+        const clear = () => update({ ...SearchFilters.BLANK, q: state.q, sort: state.sort });
+        const why = t("Only what the filters above let through was searched.");
+        return Widgets.empty(heading, why, Widgets.button(t("Clear filters"), clear));
+      }
+      const why = t(
+        "Titles, prompts, replies, thinking, commands, paths and tool output were searched. " +
+          "Words match from their start, and punctuation counts.",
+      );
+      const loose = query.text.replace(/[^\p{L}\p{M}\p{N}_]+/gu, " ").trim();
+      const retry = () => update({ ...state, q: loose });
+      const wayOut =
+        loose && loose !== query.text && Widgets.button(t("Search for the words alone"), retry);
+      return Widgets.empty(heading, why, wayOut);
+    }
+
+    /** @param {SearchSnapshot} snapshot */
+    async function restore({ state: saved, shown, opened }) {
+      await show(saved, Math.max(shown, pageSize));
+      if (state !== saved) return;
+      Dom.all(list, "a")
+        .find((link) => link.getAttribute("href") === opened)
+        ?.focus();
+    }
+
+    input.addEventListener("input", () => {
+      current.abort();
+      clearTimeout(typing);
+      body.ariaBusy = "true";
+      typing = setTimeout(() => update({ ...state, q: input.value }), TYPING_PAUSE_MS);
+    });
+    input.addEventListener("keydown", async (event) => {
+      if (event.key !== "Enter" || event.isComposing) return;
+      event.preventDefault();
+      if (current.signal.aborted) update({ ...state, q: input.value });
+      await answered.promise;
+      cursor.openFirst();
+    });
+    /** @type {(link: HTMLElement, event: MouseEvent) => void} */
+    const opening = (link, event) =>
+      onOpen({ state, shown: list.children.length, opened: link.getAttribute("href") }, event);
+    Dom.on(list, "click", "a", opening, signal);
+    // Pagefind starts while the reader types. If it cannot, the search itself says so.
+    SearchIndex.open().catch(() => {});
+
+    return { element, input, show, restore };
+  }
+
+  return { create };
+})();
