@@ -1,9 +1,10 @@
 import base64
+import re
 
 import pytest
 
 from agentsite.errors import AgentsiteError
-from tests.redact.samples import HEX, UPPER, key_lines, noise, pem, redacted, redactor
+from tests.redact.samples import ALNUM, HEX, UPPER, key_lines, noise, pem, redacted, redactor
 
 TOKENS = [
     ("anthropic-key", "sk-" + "ant-api03-" + noise(93) + "AA"),
@@ -90,6 +91,11 @@ ANY_PASSWORD = [
     "ALTER USER a IDENTIFIED BY '§';",
     "machine host login me password §",
     "**Password:** `§`",
+    "echo § | sudo -S true",
+    'requests.get(url, auth=("admin", "§"))',
+    '$password = ConvertTo-SecureString "§" -AsPlainText',
+    "gh secret set DEPLOY --body '§'",
+    "密码：§。",
     "\x1b[01;31m\x1b[KPASSWORD\x1b[m\x1b[K=§",
     '\x1b[34m"password"\x1b[0m: \x1b[32m"§"\x1b[0m',
 ]
@@ -129,6 +135,11 @@ def test_passwords_are_known_by_position(place):
         ("https://host/blob?sv=1&sig=§", "token"),
         ("https://§@host/repo.git", "token"),
         ('client.setToken("§")', "token"),
+        ('API_KEY = (\n    "§"\n)', "api-key"),
+        ('API_KEYS=["§", "§"]', "api-key"),
+        ("| API_KEY | § |", "api-key"),
+        ("Access token:\n§\n", "token"),
+        ("token      §", "token"),
         ("the password is §.", "password"),
     ],
 )
@@ -143,6 +154,20 @@ def test_generated_secrets_are_known_by_position(place, kind):
 def test_punctuation_does_not_end_a_password(password):
     for place in ["DB_PASSWORD=§\n", '"password": "§"', "mysql://root:§@db/app", "password: §\n"]:
         assert redacted(place.replace("§", password)) == place.replace("§", "[REDACTED:password]")
+
+
+def test_generated_passwords_are_masked_whole():
+    alphabet = ALNUM + "!@#$%^&*()-_+[]{}<>?/.,:~"
+    for seed in range(400):
+        password = f"{noise(1, seed)}7{noise(16, seed, alphabet)}Q"
+        for place in ["DB_PASSWORD=§\n", '"password": "§"', "SECRET_KEY = '§'", "password: §\n"]:
+            masked = redacted(place.replace("§", password))
+            assert re.sub(r"\[REDACTED:\w+\]", "§", masked) == place, password
+
+
+def test_base64_padding_is_not_an_assignment():
+    encoded = base64.b64encode(b"blue-Otter-42").decode()
+    assert redacted(f"data:\n  password: {encoded}\n") == "data:\n  password: [REDACTED:password]\n"
 
 
 def test_a_passphrase_and_a_very_long_value_are_masked_whole():
@@ -176,6 +201,12 @@ READABLE = [
     'TOKEN_KEY = "auth_token"',
     "password = request.form['password']",
     "password = getpass()",
+    "    user, password = entered\n",
+    "login(password=proposed_password\n)",
+    "def load(private_key: ed25519.Ed25519PrivateKey, n):",
+    'if not password:\n    raise ValueError("empty")',
+    "API_KEY=\nBUILD_ID=" + noise(24),
+    "arn:aws:secretsmanager:eu-west-2:1:secret:Database-a1b2c3",
     "password = user_password",
     "self.password = password",
     "connect(password=db_pass, user=name)",

@@ -3,40 +3,46 @@
 import re
 from collections.abc import Iterator
 
-from agentsite.redact.credentials import in_authorization, in_cookies, text_at
-from agentsite.redact.finding import Finding, Search
+from agentsite.redact.credentials import in_authorization, in_cookies
+from agentsite.redact.finding import Finding, Search, text_at
+from agentsite.redact.literals import bare_end, is_code, is_variable, jumbled_end, quoted_end
 from agentsite.redact.names import STEMS, Name, classify
-from agentsite.redact.values import is_secret, looks_random
+from agentsite.redact.values import is_secret
 
 _QUOTE = r"""(?:\\*["'`]|&quot;|%22)"""
 # What may come between the lines of a file that a tool shows: a diff marker or a line number.
 _NEW_LINE = r"(?:\r?\n|\\n)[-+ \t]*(?:\d+(?:\t|:|\xe2\x86\x92|\|)[-+ \t]*)?"
 _CLOSE = rf"{_QUOTE}?[\])]?(?:\*\*)?"
+_TYPED = r"\??: *&?[A-Za-z][\w\[\]<>|' ]{1,30} = *| string = *"
+_DEFAULT = rf"{_CLOSE} *(?:\|\||\?\?| or ) *"
+_ASSIGN = rf"{_CLOSE}[ \t]*(?:=>|[:?]=|={{1,3}}|:|\xef\xbc\x9a|%3[AD])(?:\*\*)?[ \t]*"
+# The ways in which a value follows its name. The first that fits is taken.
 _LINKS = {
     # name: DB_PASSWORD / value: …   and   key="Password" value="…"
     "pair": rf"{_QUOTE}?,?(?:{_NEW_LINE}| +)?{_QUOTE}?[Vv]alue{_QUOTE}? *[:=] *",
     "block": rf": *[|>][-+]?{_NEW_LINE}",
-    "typed": r"\??: *&?[A-Za-z][\w\[\]<>|' ]{1,30} = *| string = *",
-    "default": rf"{_CLOSE} *(?:\|\||\?\?| or ) *|:-",
-    "assign": rf"{_CLOSE}[ \t]*(?:=>|[:?]=|={{1,3}}|:|\xef\xbc\x9a|%3[AD])(?:\*\*)?[ \t]*",
-    "argument": rf"{_QUOTE}, *|\(",
+    "declaration": rf"(?:{_TYPED}|{_DEFAULT})(?=[rb]?{_QUOTE})",
+    "next_line": rf"{_ASSIGN}[(\[]?{_NEW_LINE}",
+    "assign": rf":-|{_ASSIGN}(?:\[(?={_QUOTE}))?",
+    "argument": rf"{_QUOTE}, *",
+    "call": r"\(",
     "element": r"(?: [^<>\n]{0,80}\")?>(?:<!\[CDATA\[)?",
-    "prose": r" (?:is|was|to|is now):? ",
-    "space": r"[ \t]+",
+    "prose": r" (?:is now|is|was|to):? ",
+    "column": r"\t| +(?:\||\xe2\x94\x82) +|  +",
+    "space": r" ",
 }
 _LINK = re.compile("|".join(f"(?P<{name}>{link})" for name, link in _LINKS.items()).encode())
 
 _NAME_END = rf"(?i:{STEMS})[\w-]*"
-_LITERAL = r"""[^\s"'`(){}<>\[\],;]"""
 _SEARCH = Search(
     "|".join(
         [
-            rf"{_NAME_END}(?:{_LINKS['pair']}|{_LINKS['block']})",
-            rf"{_NAME_END}(?:{_LINKS['assign']}|:-)",
-            rf"{_NAME_END}(?:{_LINKS['typed']}|{_LINKS['default']}|{_LINKS['argument']}| ){_QUOTE}",
+            rf"{_NAME_END}(?:{_LINKS['pair']}|{_ASSIGN})",
+            rf"{_NAME_END}(?:{_TYPED}|{_DEFAULT}|{_LINKS['argument']}|[( ]){_QUOTE}",
+            rf"{_NAME_END}(?:{_LINKS['column']})",
             rf"(?i:password|passphrase|secret|token|key){_LINKS['prose']}",
             rf"<[\w:.-]*{_NAME_END}{_LINKS['element']}",
-            rf"(?:\s--?|ENV |setx? |set -g?x |setenv |define )[\w-]*{_NAME_END}[ \t]",
+            rf"(?:\s--?|ENV |setx? |set -g?x |setenv |define )[\w-]*{_NAME_END} ",
             r"(?:aws_secret_access_key|aws_session_token|requirepass|_authToken) ",
         ]
     )
@@ -47,22 +53,17 @@ _LONGEST_NAME = 100
 # A value is judged by its start, so that a long line of names is not read once for each.
 _JUDGED = 1024
 
-_OPENING = re.compile(rb"""(?:[rbfuL@]|SecretStr\(|Some\()?(\"{3}|\\*["'`]|&quot;|%22)""")
-_IN_QUOTES = {
-    quote: re.compile(rb"(?:[^\n\\%b]|\\[^\n])*+" % quote) for quote in (b'"', b"'", b"`")
-}
-_BARE = re.compile(rb"""(?:[^\s"'`\\]|\\[^\snrt"'\\])*+""")
+# A test's result, a verb and a function's signature.
+_INNOCENT = (b"PASS: ", b"PASS  ", b"PASS\t", b"Pass: ", b"Pass ", b"pass ", b"sig:", b"sig: ")
+
+_OPENING = re.compile(
+    rb"""(?:[rbfuL@]|SecretStr\(|Some\(|ConvertTo-SecureString )?(\"{3}|\\*["'`]|&quot;|%22)"""
+)
 _HEADER_VALUE = re.compile(rb"""(?i)(?:(?!cookie:|authorization:)[^\r\n'`\\]|\\[^nr\n])*+""")
 _ELEMENT = re.compile(rb"[^<\n]*?(?=</|\]\]>)")
-# Where the next parameter of a query, connection string or call starts.
-_NEXT = re.compile(rb"[&;,](?:amp;)?[A-Za-z_][\w.\[\]-]*[=:]|;[A-Z][a-z]+$|%26|</|&&")
-_ENDS_LINE = re.compile(rb"[ \t]*(?:\r?\n|\\[nr]|#)")
-_EXPRESSION = re.compile(
-    r"[-!&*(\[{<=>|?:/\\]*(?:[A-Za-z_$@][\w$]*(?:\??\.|::|->|!\.))*[A-Za-z_$@][\w$]*!?(?:[(\[{<]|$)"
+_NEXT_IN_LIST = re.compile(
+    rb"%b,(?:%b| *)(?=%b)" % (_QUOTE.encode(), _NEW_LINE.encode(), _QUOTE.encode())
 )
-_CALL_OR_LOOKUP = re.compile(r"(?:process|os|self|this|env|config|settings)\.|[\w.]+\((?:$|[a-z])")
-_SIZED_TYPE = re.compile(r"(?:[uif]|u?int)\d{1,3}|[A-Z]\w*Array")
-_ABOUT_SECRETS = re.compile("(?i)pass|secret|token|key")
 
 
 def find_assignments(data: bytes) -> Iterator[Finding]:
@@ -109,91 +110,61 @@ def _linked_value(
 ) -> list[Finding]:
     start, style = link.end(), link.lastgroup
     written = data[name_start : link.start()]
-    if written in (b"PASS", b"Pass", b"sig") and link[0] not in (b"=", b"%3D", b'": '):
-        return []  # a test's result, a verb, a function's signature
-    if style in ("argument", "prose", "space") and not _certain(data, name_start, written, style):
-        name = name._replace(expect="random" if name.expect == "random" else "generated")
+    if written + link[0] in _INNOCENT:
+        return []
+    if written == b"secret" and data[name_start - 1] == ord(":"):
+        return []  # part of an ARN
+    name = _as_linked(name, data[max(0, name_start - 24) : name_start], written, style)
     if style == "element":
         content = _ELEMENT.match(data, start, limit)
         return list(in_value(data, *content.span(), name)) if content else []
-    if opening := _OPENING.match(data, start):
-        span = _quoted(data, opening.end(), opening[1], limit)
-        return list(in_value(data, *span, name)) if span else []
+    if _OPENING.match(data, start):
+        return list(_in_quotes(data, start, limit, name, is_list=b"[" in link[0]))
     if name.expect in ("authorization", "cookie"):
         line = _HEADER_VALUE.match(data, start, limit)
         assert line
         text = re.sub(rb'(?<![=\\])\\*"(?![;,]).*', b"", line[0]).rstrip()
         return list(in_value(data, start, start + len(text), name))
-    if style in ("argument", "typed") or (style == "default" and link[0] != b":-"):
-        return []
-    end = _bare_end(data, start, limit, whole=written.isupper() and link[0] == b"=")
-    if _is_code(data, written, link, end):
-        return []
-    return list(in_value(data, start, end, name))
+    return list(_unquoted(data, written, link, name, limit))
 
 
-def _certain(data: bytes, start: int, written: bytes, style: str) -> bool:
-    """Whether a loose link still makes the value this name's, and not the next in a list."""
-    if style == "argument":
-        call = data[max(0, start - 24) : start].lower()
-        return written.isupper() and bool(re.search(rb"(?:env\w*|get|default|define)\(.$", call))
-    return style == "space" and (
-        written.startswith(b"-") or b"_" in written or written == b"requirepass"
-    )
+def _unquoted(
+    data: bytes, written: bytes, link: re.Match[bytes], name: Name, limit: int
+) -> Iterator[Finding]:
+    start, style = link.end(), link.lastgroup
+    variable = is_variable(written, link[0])
+    setting = variable or link[0] == b": " or written.startswith(b"--")
+    if setting and name.expect == "anything" and (end := jumbled_end(data, start, limit)):
+        yield Finding(start, end, name.kind)
+        return
+    end = bare_end(data, start, limit, variable)
+    if style in ("argument", "call") or is_code(data, written, link, end):
+        return
+    if style == "next_line" and not (b":" in link[0] and data[end] in b"\r\n"):
+        return  # the next variable or key, after one left empty
+    yield from in_value(data, start, end, name)
 
 
-def _quoted(data: bytes, start: int, quote: bytes, limit: int) -> tuple[int, int] | None:
-    if data[start : start + 1] in b" \t,)+;.:]}":  # that quote closed a string, as in "key=" + x
-        return None
-    if pattern := _IN_QUOTES.get(quote):
-        content = pattern.match(data, start, limit)
-        assert content
-        end = content.end()
-    else:
-        line_end = data.find(b"\n", start, limit)
-        end = limit if line_end < 0 else line_end
-        closing = re.compile(rb"(?<!\\)" + re.escape(quote)).search(data, start, end)
-        end = closing.start() if closing else end
-    closed = data.startswith(quote, end)
-    return (start, end) if closed or looks_random(text_at(data, start, end)) else None
+def _as_linked(name: Name, before: bytes, written: bytes, style: str | None) -> Name:
+    """The looser the link, the more the value itself must look like a secret."""
+    default = written.isupper() and re.search(rb"(?i)(?:env\w*|get|default|define)\(.$", before)
+    setting = written.startswith(b"-") or b"_" in written or written == b"requirepass"
+    if style in ("call", "prose") or (style == "space" and not setting):
+        return name if name.expect == "random" else name._replace(expect="generated")
+    if style in ("column", "next_line") or (style == "argument" and not default):
+        return name._replace(expect="random")
+    return name
 
 
-def _bare_end(data: bytes, start: int, limit: int, whole: bool) -> int:
-    """`whole` is for environment variables, whose values may hold any punctuation."""
-    bare = _BARE.match(data, start, limit)
-    assert bare
-    value = bare[0]
-    following = _NEXT.search(value)
-    if following and (not whole or following[0].endswith((b"=", b"&&"))):
-        value = value[: following.start()]
-    if value.endswith((b"...", b"***")):  # already shortened or masked
-        return start + len(value)
-    return start + len(value.rstrip(b",;.)]}" if whole else b",;.:)]}>*|"))
-
-
-def _is_code(data: bytes, written: bytes, link: re.Match[bytes], end: int) -> bool:
-    """Whether an unquoted value is a variable, a type, a call or the next word of a sentence."""
-    value = text_at(data, link.end(), end)
-    if value.startswith(("(", "[", "{", "<", "=", ">", "--", "//", ":")):
-        return True
-    expression = _EXPRESSION.match(value)
-    if not expression:
-        return False
-    if (link[0] == b"=" and written.isupper()) or written.startswith(b"--"):
-        return bool(_CALL_OR_LOOKUP.match(value))
-    if expression[0][-1] in "([{<" or _CALL_OR_LOOKUP.match(value) or _SIZED_TYPE.fullmatch(value):
-        return True
-    in_list = data[end : end + 1] in b",);"
-    about_secrets = bool(_ABOUT_SECRETS.search(value))
-    if re.search(r"\d|!$", value):
-        numbered = about_secrets and not re.search(r"\d.", value)
-        return numbered and (in_list or "." in value)
-    if looks_random(value):
-        return False
-    if link.lastgroup == "prose" or not re.fullmatch(r"[A-Z]+|[A-Za-z][a-z_]*", value):
-        return True
-    if link[0] in (b"=", b":-") or link.lastgroup == "space":
-        return data[end : end + 1] in b",)"
-    if about_secrets and "_" in value:
-        return True
-    return not _ENDS_LINE.match(data, end) or (b"=" in link[0] and "_" in value)
+def _in_quotes(data: bytes, start: int, limit: int, name: Name, is_list: bool) -> Iterator[Finding]:
+    if is_list:
+        name = name._replace(expect="random")
+    while opening := _OPENING.match(data, start):
+        end = quoted_end(data, opening.end(), opening[1], limit)
+        if end is None:
+            return
+        yield from in_value(data, opening.end(), end, name)
+        following = is_list and _NEXT_IN_LIST.match(data, end, limit)
+        if not following:
+            return
+        start = following.end()

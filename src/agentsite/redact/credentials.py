@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from agentsite.redact.finding import Finding, Search
+from agentsite.redact.finding import Finding, Search, text_at
 from agentsite.redact.names import Name
 from agentsite.redact.values import is_placeholder, is_secret, looks_random
 
@@ -21,11 +21,18 @@ _COMMAND = (
     r"\b(?:curl|mysql(?:dump|admin)?|mariadb|sshpass|redis-cli|mongo(?:sh|dump|restore)?|sqlcmd"
     r"|(?:docker|podman|az|oc|helm registry) login)(?:\.exe)? "
 )
-_SQL = r"(?i:identified (?:with \w+ )?by|(?:with|encrypted|login) password) +'[^'\n]+'"
-_NETRC = r"\blogin +\S+\s+password +\S+"
-_SEARCH = Search("|".join([_URL, _ENCODED_URL, _GO_DSN, _SCHEME, _COMMAND, _SQL, _NETRC]))
+# In each of these, the group is a password.
+_PHRASES = (
+    r"(?i:identified (?:with \w+ )?by|(?:with|encrypted|login) password) +('[^'\n]+')",
+    r"\b(?:machine +\S+|default)\s+login +\S+\s+password +(\S+)",
+    rf"\becho (?:-n )?({_WORD}) *\| *(?:sudo -S|(?:docker|podman) login)",
+    r"""(?:\bauth ?= ?|BasicAuth)\([^,()\n]+, *("[^"\n]+"|'[^'\n]+')\)""",
+    rf"\bgh secret set \w+ (?:-b|--body) +({_WORD})",
+    r"(?:密码|密碼|パスワード|비밀번호)(?:[:=]|：|是|は) *([!-~]+)",
+)
+_SEARCH = Search("|".join([_URL, _ENCODED_URL, _GO_DSN, _SCHEME, _COMMAND, *_PHRASES]))
 
-_AFTER_SCHEME = re.compile(rb"""(?:(?!://|\\[nr"])[^\s"`<>]){0,1024}+""")
+_AFTER_SCHEME = re.compile(rb"""(?:(?!://|</|\\[nr"])[^\s"`]){0,1024}+""")
 _PLAINLY_A_HOST = re.compile(rb"@(?:[\w-]+(?:\.[\w-]+)+|localhost|[\w-]+:\d+)(?:[:/?,')]|$)")
 
 _ARGUMENTS = re.compile(_REST.encode() + b"+")
@@ -50,10 +57,6 @@ _SIGNED = re.compile(rb"(?i)(?:signature|response|token)=\\?\"?([\w+/=%-]{16,})"
 _SCHEMES = (b"bearer", b"basic", b"token", b"bot", b"apikey", b"api-key", b"key", b"negotiate")
 
 
-def text_at(data: bytes, start: int, end: int) -> str:
-    return data[start:end].decode(errors="replace")
-
-
 def find_credentials(data: bytes) -> Iterator[Finding]:
     commands = []
     for start, end in _SEARCH.spans(data):
@@ -69,12 +72,12 @@ def find_credentials(data: bytes) -> Iterator[Finding]:
             if looks_random(token) and not is_placeholder(token):
                 start += scheme.end()
                 yield Finding(start, start + len(token), "authorization")
-        elif text.endswith(b" "):
+        elif re.fullmatch(_COMMAND.encode(), text):
             commands.append((start, end))
-        elif re.fullmatch(_SQL.encode(), text):
-            yield from _password(data, data.index(b"'", start), end)
-        elif b"machine" in data[max(0, start - 200) : start]:
-            yield from _password(data, end - len(text.split()[-1]), end)
+        else:
+            for phrase in _PHRASES:
+                if match := re.compile(phrase.encode()).match(data, start, end):
+                    yield from _password(data, *match.span(1))
     for (start, end), (following, _) in pairwise([*commands, (len(data), 0)]):
         # The next may be an argument of this one, as in `mysql -u mysql -p…`.
         yield from _in_command(data, start, end, min(following + 200, end + _LONGEST_COMMAND))
@@ -97,7 +100,7 @@ def _in_url(data: bytes, start: int) -> Iterator[Finding]:
     user, colon, password = credentials.partition(b":")
     if b"/" in user or not credentials:
         user, colon = rest[0].partition(b"@")[0] if b"@" in rest[0] else b"", b""
-    if user.startswith(b"[") or re.match(rb"(?:\d+|\$\w+)[/?,'\\)]", password):
+    if user.startswith((b"[", b")")) or re.match(rb"(?:\d+|\$\w+)[/?,'\\)]", password):
         return  # an IPv6 host or a port, then an `@` somewhere in the path
     end = start + len(credentials)
     if re.fullmatch(rb"[\w-]+", user) and looks_random(user.decode()):
@@ -129,7 +132,7 @@ def in_authorization(data: bytes, start: int, end: int) -> Iterator[Finding]:
         value = text_at(data, *match.span(2))
         # After a scheme, and with nothing following, even a plain word is the credential.
         alone = (match[1] or b"").lower() in _SCHEMES and match.end() == end and len(value) >= 8
-        if is_secret(value, _PASSWORD if alone else _TOKEN) and "(" not in value:
+        if is_secret(value, _PASSWORD if alone else _TOKEN) and not re.search(r"\(|=\w", value):
             yield Finding(*match.span(2), "authorization")
 
 

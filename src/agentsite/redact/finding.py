@@ -18,6 +18,10 @@ class Finding(NamedTuple):
 Rule = Callable[[bytes], Iterator[Finding]]
 
 
+def text_at(data: bytes, start: int, end: int) -> str:
+    return data[start:end].decode(errors="replace")
+
+
 class Search:
     """A pattern to run over whole buffers, in linear time.
 

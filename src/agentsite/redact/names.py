@@ -91,7 +91,7 @@ def _by_ending(words: list[str], shouted: bool) -> tuple[str, Expect] | None:
         certain = before in _PASS_OWNERS or (shouted and before)
         return "password", "anything" if certain else "generated"
     if last.endswith("secret") or (before + last).endswith("secretkey"):
-        return "secret", "anything" if before or shouted or last != "secret" else "generated"
+        return "secret", "anything"
     if last == "authorization":
         return "authorization", "authorization"
     if last in ("cookie", "cookies"):
@@ -99,7 +99,7 @@ def _by_ending(words: list[str], shouted: bool) -> tuple[str, Expect] | None:
     if before in _NOT_SECRET:
         return None
     if _API_KEY.search(before + last):
-        return "api-key", "anything" if shouted else "generated"
+        return "api-key", "anything" if shouted or "api" in before + last else "generated"
     if last.endswith("token"):
         return "token", "anything" if shouted and before else "generated"
     if last.endswith("key") or last == "keys":

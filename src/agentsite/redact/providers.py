@@ -36,7 +36,7 @@ SHAPES = (
     ),
     ("atlassian-token", r"AT(?:ATT3|CTT3|BB)[\w=-]{28,}"),
     ("aws-key", rf"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{{16,}}|ABSK{_B64}{{100,}}=*"),
-    ("aws-key", rf"(?:bedrock-api-key-|IQoJb3JpZ2lu|FwoGZXIvYXdz){_B64}{{40,}}=*"),
+    ("aws-token", rf"(?:bedrock-api-key-|IQoJb3JpZ2lu|FwoGZXIvYXdz){_B64}{{40,}}=*"),
     ("google-key", rf"AIza{_URL64}{{30,}}|GOCSPX-{_URL64}{{20,}}"),
     ("google-token", rf"ya29\.(?:[a-z]\.)?{_URL64}{{20,}}|1//0{_URL64}{{40,}}"),
     ("azure-secret", r"[\w~.]{3}\dQ~[\w~.-]{31,34}"),

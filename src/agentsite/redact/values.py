@@ -4,23 +4,27 @@ import re
 
 from agentsite.redact.names import Name, word_set, words_of
 
+# A generated password holds brackets too, so most count only before the first digit or symbol.
 _TEMPLATE = re.compile(
     r"""
-    \$[({] | \{\{ | \#\{ | <% | \\\( | \{[\w.\[\]'"()]*\} | ^<.*> | <[A-Za-z_ -]+> | ^\[.*\]$
-    | \[REDACTED
+    ^[A-Za-z_ .:/-]*(?: \$[({] | \{\{ | \#\{ | <% | \\\( )
+    | ^[A-Za-z_ .:/-]*(?: \{[\w.\[\]'"()]*\} | <[\w -]+> ) (?:$|[-_ .:/{<])
+    | \$\{\w{3,}\} | ^<.*>$ | ^<[A-Za-z_-]+$ | ^\[.*\]$ | \[REDACTED
     | ^\$(?:[A-Z_][A-Z0-9_]*|[A-Za-z_][A-Za-z_:.>-]*|\d)(?:$|[\s:/])
-    | ^%(?:\(\w+\))?[a-z]$ | ^%\w+%$ | ^[:@][a-z_]+$ | ^__\w+__$
+    | ^%(?:\(\w+\))?[a-z](?:$|\W) | ^%\w+%$ | ^[:@][a-z_]+$ | ^__\w+__$
     | \*{3} | •{3} | [xX]{5} | (?:^|[-_])[xX]{3,}$ | \.{3} | …
     """,
     re.VERBOSE,
 )
+_GENERATED = re.compile(r"[\w+/=%.~:,|!$*@#-]+", re.ASCII)
+_DOTTED_NAME = re.compile(r"[a-z]\w{0,15}(?:\.[A-Za-z_]\w*){2,}")
 _LOCATION = re.compile(r"(?:~|\.{1,2}|[A-Za-z]:)?[/\\][\w .~@/\\-]*$|[a-z][a-z0-9+]*://|arn:")
 _FILE = re.compile(
     r"[\w./-]+\.(?:json|pem|key|txt|ya?ml|toml|env|[jt]sx?|py|rs|go|md|p12)(?::\d+)*"
 )
-_VERSION = re.compile(r"[~^<>=v]*\d+(?:\.[\dx*]+)+(?:-[\w.]+)?")
-_VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
-_WORDS_ONLY = re.compile(r"[A-Za-z_ .:/-]+")
+_VERSION = re.compile(r"[~^<>=v]*\d+(?:\.(?:\d{1,3}|[x*]))+(?:-[\w.]+)?")
+_VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z][A-Z0-9]*|_\d)+")
+_WORDS_ONLY = re.compile(r"[A-Za-z_ .:/?-]+")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _DIGEST = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -37,6 +41,7 @@ _GENERIC = word_set(
     "int integer is key lambda let missing my n name never new nil no none not null number oauth "
     "object of ok old omit on off option optional or other pass passed passwd password pw pwd "
     "raw refresh required return same secret self set some str string test text the this token "
+    "argument credential credentials flag options parameter "
     "true type undefined unknown unset user username val valid value var varchar void yes"
 )
 # A phrase with one of these is a message about a secret.
@@ -70,6 +75,16 @@ def looks_random(value: str) -> bool:
     return changes >= 4 and size > 0.75 * len(value) and size < 3.6 * len(pieces)
 
 
+def looks_jumbled(value: str) -> bool:
+    """A password manager's work: its brackets and dollar signs are not syntax."""
+    if not re.fullmatch(r"[!-~]{10,128}", value) or value.islower() or value.isupper():
+        return False
+    pieces = _PIECE.findall(value)
+    changes = len(pieces) - len(re.findall("[A-Za-z0-9]+", value))
+    wordy = any(len(piece) > 4 and not piece.isupper() for piece in pieces)
+    return changes >= 1 + 2 * wordy and sum(map(len, pieces)) <= 2.5 * len(pieces)
+
+
 def is_placeholder(value: str, name_words: frozenset[str] = frozenset()) -> bool:
     if _TEMPLATE.search(value) or not re.search("[A-Za-z0-9]", value):
         return True
@@ -88,24 +103,32 @@ def is_secret(value: str, name: Name) -> bool:
     if name.expect == "random":
         return (
             looks_random(value)
-            and re.fullmatch(r"[\w+/=%.~-]+", value) is not None
+            and re.fullmatch(r"[\w+/=%.,~-]+", value) is not None
             and not (name.kind == "api-key" and "api" not in name.words and _is_identifier(value))
             and not _points_elsewhere(value)
             and not is_placeholder(value)
         )
+    if name.expect == "anything" and looks_jumbled(value):
+        return True
     if is_placeholder(value, name.words) or _points_elsewhere(value):
         return False
+    if name.expect == "generated":
+        mixed = len(value) >= 8 and re.search(r"\d", value) and re.search("[A-Za-z]", value)
+        plausible = mixed and not _DOTTED_NAME.fullmatch(value)
+        return bool(_GENERATED.fullmatch(value) and (plausible or looks_random(value)))
     if " " in value:
-        words = value.lower().strip(".:!").split()
-        sentence = re.fullmatch(r"[A-Z][a-z]*(?: [a-z][a-z',-]*){2,}[.:]?", value)
-        phrase = len(words) <= 24 and _MESSAGE.isdisjoint(words) and not sentence
-        return name.expect == "anything" and phrase
-    if name.expect == "anything":
-        if name.kind in ("password", "secret"):
-            return True
-        return value.lower() not in _EVERYDAY and (not value.isdigit() or len(value) >= 10)
-    mixed = len(value) >= 8 and re.search(r"\d", value) and re.search("[A-Za-z]", value)
-    return bool(mixed) or looks_random(value)
+        return not _is_message(value)
+    if name.kind in ("password", "secret"):
+        return True
+    return value.lower() not in _EVERYDAY and (not value.isdigit() or len(value) >= 10)
+
+
+def _is_message(phrase: str) -> bool:
+    """Whether it is text about a password, and not a passphrase."""
+    words = phrase.lower().strip(".:!").split()
+    if len(words) > 24 or re.fullmatch(r"[A-Z][a-z]*(?: [a-z][a-z',-]*){2,}[.:]?", phrase):
+        return True
+    return len(_MESSAGE.intersection(words)) > (0 if phrase[0].isupper() else 1)
 
 
 def _is_identifier(value: str) -> bool:
@@ -118,7 +141,8 @@ def _points_elsewhere(value: str) -> bool:
     if _FILE.fullmatch(value) or _VERSION.fullmatch(value):
         return True
     if _LOCATION.match(value):
-        return not (re.fullmatch(r"[A-Za-z0-9+/]+", value) and looks_random(value))
+        generated = looks_random(value) or re.fullmatch(r"/\w*\d\w*", value)
+        return not (generated and re.fullmatch(r"[A-Za-z0-9+/]+", value))
     return bool(_VARIABLE.fullmatch(value)) and bool(re.search("KEY|TOKEN|SECRET|PASS", value))
 
 
