@@ -6,6 +6,7 @@ undoing something in one browser is not reversed by an older file from another.
 
 import json
 import os
+import re
 from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Annotated
@@ -85,7 +86,7 @@ class _File(Struct):
 def is_curation_file(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(512).replace(b"\0", b"")  # as good as decoding UTF-16, for this
-    return f'"{FORMAT}"'.encode() in head
+    return bool(re.search(rf'"format"\s*:\s*"{FORMAT}"'.encode(), head))
 
 
 def parse_curation(data: bytes, origin: object) -> Curation:
