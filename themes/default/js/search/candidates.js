@@ -1,4 +1,4 @@
-/* global Catalog, Curation, Format, SearchIndex */
+/* global Catalog, Curation, Format, SearchFilters, SearchIndex */
 "use strict";
 
 /** Chooses and orders the sessions to read. Nothing here depends on how they fell into shards. */
@@ -79,7 +79,7 @@ const SearchCandidates = (() => {
       !!session && (Curation.isHidden(session.key) || isHidden(byKey.get(session.parent ?? "")));
     return [...byKey.values()].filter(
       (session) =>
-        (!project || session.project === project) &&
+        (!project || (session.project || SearchFilters.UNKNOWN_PROJECT) === project) &&
         (!agent || session.agent === agent) &&
         (!from || isOnSide(session.endedAt, from, 1)) &&
         (!to || isOnSide(session.startedAt, to, -1)) &&

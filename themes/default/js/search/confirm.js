@@ -1,11 +1,12 @@
-/* global SearchCandidates, SearchPassages */
+/* global SearchMatch, SearchPassages */
 "use strict";
 
 /** Reads a candidate's own text, to see whether it matches and at which steps. */
 const SearchConfirm = (() => {
-  const [SPREAD, TOGETHER, PHRASE] = [0, 1, 2];
   /** Once it has this many matching steps, the rest of a long session is left unread. */
   const ENOUGH_HITS = 200;
+  /** Unless it has shown no exact phrase yet: that is looked for in this much text. */
+  const PHRASE_CHARACTERS = 10_000_000;
   const CHUNKS_AT_ONCE = 4;
 
   /** @type {(passage: SearchPassage, kind: string) => boolean} */
@@ -29,38 +30,6 @@ const SearchConfirm = (() => {
   }
 
   /**
-   * @param {SearchPassage} passage
-   * @param {ParsedQuery} query
-   * @returns {{hit: SearchHit, found: SearchTerm[]} | null}
-   */
-  function match(passage, { terms, phrase }) {
-    const { text, field, failed } = passage;
-    const found = terms.filter((term) => term.pattern.test(text));
-    if (!found.length) return null;
-    const inRow = phrase && found.length === terms.length ? text.search(phrase) : -1;
-    const whole = found.filter((term) => term.wholePattern.test(text));
-    const longest = found.reduce((a, b) => (b.text.length > a.text.length ? b : a));
-    const shown = whole.includes(longest) ? longest.wholePattern : longest.pattern;
-    const weight = Math.max(
-      SearchCandidates.WEIGHTS[field],
-      failed ? SearchCandidates.WEIGHTS.error : 0,
-    );
-    const letters = found.reduce((sum, term) => sum + term.text.length, 0);
-    const hit = {
-      passage,
-      at: inRow >= 0 ? inRow : text.search(shown),
-      tier: inRow >= 0 || !phrase ? PHRASE : SPREAD,
-      // The most of the query, then whole words, then the kind of text.
-      score: letters * 10_000 + whole.length * 100 + weight,
-    };
-    return { hit, found };
-  }
-
-  /** @type {(a: SearchHit, b: SearchHit) => number} */
-  const bestFirst = (a, b) =>
-    b.tier - a.tier || b.score - a.score || a.passage.step - b.passage.step;
-
-  /**
    * `size` is how much text was read.
    * @param {SearchCandidate} candidate
    * @param {ParsedQuery} query
@@ -69,31 +38,36 @@ const SearchConfirm = (() => {
    * @returns {Promise<{result: SearchResult | null, size: number}>}
    */
   async function confirm(candidate, query, kind, signal) {
+    const { TIERS } = SearchMatch;
     const { session, title } = candidate;
     const { terms, phrase } = query;
     const seen = new Set(kind ? [] : terms.filter((term) => term.pattern.test(title)));
-    let tier =
-      seen.size < terms.length ? SPREAD : !phrase || phrase.test(title) ? PHRASE : TOGETHER;
+    let tier = seen.size < terms.length ? TIERS.spread : TIERS.near;
+    if (tier && (!phrase || phrase.test(title))) tier = TIERS.phrase;
     /** @type {Map<number, {hit: SearchHit, found: Set<SearchTerm>}>} */
     const steps = new Map();
     let size = 0;
 
     /** @param {SearchPassage} passage */
     function examine(passage) {
-      const matched = isOfKind(passage, kind) && match(passage, query);
+      const matched = isOfKind(passage, kind) && SearchMatch.judge(passage, query);
       if (!matched) return;
       const step = steps.get(passage.step) ?? { hit: matched.hit, found: new Set() };
       for (const term of matched.found) [seen, step.found].forEach((set) => set.add(term));
       if (step.found.size === terms.length) {
-        for (const hit of [step.hit, matched.hit]) hit.tier = Math.max(hit.tier, TOGETHER);
+        for (const hit of [step.hit, matched.hit]) hit.tier = Math.max(hit.tier, TIERS.sameStep);
       }
-      if (bestFirst(matched.hit, step.hit) < 0) step.hit = matched.hit;
+      if (SearchMatch.bestFirst(matched.hit, step.hit) < 0) step.hit = matched.hit;
       tier = Math.max(tier, step.hit.tier);
       steps.set(passage.step, step);
     }
 
     const chunks = await chunksToRead(candidate, kind);
-    while (chunks.length && !(steps.size >= ENOUGH_HITS && seen.size === terms.length)) {
+    const hasEnough = () =>
+      steps.size >= ENOUGH_HITS &&
+      seen.size === terms.length &&
+      (tier === TIERS.phrase || size > PHRASE_CHARACTERS);
+    while (chunks.length && !hasEnough()) {
       signal.throwIfAborted();
       const batch = chunks.splice(0, CHUNKS_AT_ONCE);
       for (const read of await Promise.all(batch.map(({ name }) => SearchPassages.read(name)))) {
@@ -103,10 +77,10 @@ const SearchConfirm = (() => {
     }
     if (seen.size < terms.length) return { result: null, size };
     // Beside steps that hold every word, those with only some are noise.
-    const all = [...steps.values()].map(({ hit }) => hit).sort(bestFirst);
-    const hits = all[0]?.tier > SPREAD ? all.filter((hit) => hit.tier > SPREAD) : all;
+    const all = SearchMatch.ordered([...steps.values()].map(({ hit }) => hit));
+    const hits = all.filter((hit) => hit.tier > TIERS.spread || all[0].tier === TIERS.spread);
     return { result: { session, title, hits, capped: chunks.length > 0, tier }, size };
   }
 
-  return { SPREAD, PHRASE, confirm };
+  return { confirm };
 })();

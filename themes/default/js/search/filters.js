@@ -1,4 +1,4 @@
-/* global Catalog, Dom, t */
+/* global Catalog, Dom, Labels, t */
 "use strict";
 
 /** A search's state, and the controls that narrow and sort it. */
@@ -6,8 +6,10 @@ const SearchFilters = (() => {
   /** @type {SearchState} */
   const BLANK = { q: "", kind: "", project: "", agent: "", from: "", to: "", sort: "" };
 
+  const UNKNOWN_PROJECT = "(unknown)";
+
   const kinds = () => [
-    ["", t("Everything")],
+    ["", t("All")],
     ["prompt", t("Prompts")],
     ["command", t("Commands")],
     ["error", t("Errors")],
@@ -70,18 +72,16 @@ const SearchFilters = (() => {
     );
     const toggle = el(
       "button",
-      { class: "chip", "aria-expanded": false, onclick: () => reveal(Boolean(scope.hidden)) },
+      {
+        class: "chip push",
+        "aria-label": t("Filters"),
+        "aria-expanded": false,
+        onclick: () => reveal(Boolean(scope.hidden)),
+      },
       Dom.icon("filter"),
-      t("Filters"),
+      el("span", { class: "wide-only" }, t("Filters")),
     );
-    const row = el(
-      "div",
-      { class: "chips" },
-      chips,
-      el("span", { class: "push" }),
-      toggle,
-      controls.sort,
-    );
+    const row = el("div", { class: "chips" }, chips, toggle, controls.sort);
     let current = BLANK;
 
     /** @param {boolean} open */
@@ -92,7 +92,7 @@ const SearchFilters = (() => {
       const sessions = await Catalog.load();
       offer(
         "project",
-        sessions.map(({ project }) => [project ?? "", project ?? ""]),
+        sessions.map(({ project }) => [project || UNKNOWN_PROJECT, Labels.project(project)]),
       );
       offer(
         "agent",
@@ -138,5 +138,5 @@ const SearchFilters = (() => {
     return { element: el("div", { class: "search-filters" }, row, scope), show };
   }
 
-  return { BLANK, read, write, isNarrowed, create };
+  return { BLANK, UNKNOWN_PROJECT, read, write, isNarrowed, create };
 })();

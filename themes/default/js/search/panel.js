@@ -1,5 +1,5 @@
-/* global Dom, Format, SearchCandidates, SearchCursor, SearchFilters, SearchIndex, SearchQuery */
-/* global SearchResults, SearchRun, Widgets, t, tn */
+/* global Dom, Format, SearchCandidates, SearchCursor, SearchFilters, SearchIndex, SearchMatch */
+/* global SearchMessages, SearchQuery, SearchResults, SearchRun, Widgets, t */
 "use strict";
 
 /** The query box, the filters and the results. The search page and the palette each show one. */
@@ -49,7 +49,7 @@ const SearchPanel = (() => {
 
     let state = SearchFilters.BLANK;
     let current = new AbortController();
-    /** Settles when there is a first result to open, or will be none. */
+    /** Settles when the first result can change no more. */
     let answered = Promise.withResolvers();
     let typing = 0;
 
@@ -95,23 +95,21 @@ const SearchPanel = (() => {
       console.error(error);
       status.textContent = "";
       list.replaceChildren();
-      const why = t("{why} Reload the page, or run agentsite build again.", { why: error.message });
-      Dom.fill(end, Widgets.empty(t("Search did not work"), why));
+      Dom.fill(end, SearchMessages.failure(error));
     }
 
     /** @param {AbortSignal} live */
     async function showRecent(live) {
-      const sessions = (await SearchCandidates.inScope(state)).filter(({ parent }) => !parent);
+      const sessions = (await SearchCandidates.inScope(state)).filter(
+        ({ parent, automated }) => !parent && !automated,
+      );
       live.throwIfAborted();
       const rows = sessions
         .slice(0, RECENT_SESSIONS)
         .map((session) => SearchResults.recent(session, SearchCandidates.titleOf(session)));
-      status.textContent = rows.length ? t("Recent sessions") : t("No sessions");
+      status.textContent = rows.length ? t("Recent sessions") : t("No recent sessions");
       Dom.fill(list, rows);
-      const tip = t(
-        'A session must hold every word. Put a "phrase in quotes" to match it exactly.',
-      );
-      Dom.fill(end, el("p", { class: "caption" }, tip));
+      Dom.fill(end, SearchMessages.tip());
       cursor.markFirst();
     }
 
@@ -137,13 +135,13 @@ const SearchPanel = (() => {
         arrange(results.flatMap((result) => groups.get(result) ?? []));
         const complete = run.progress() === 1;
         status.textContent = settled
-          ? describe(run.results, query, complete)
+          ? SearchMessages.count(run.results, query, state, complete)
           : t("Searching… {share} read", { share: Format.percent(run.progress()) });
         if (!settled) end.replaceChildren();
-        else if (!results.length) Dom.fill(end, nothingFound(query));
+        else if (!results.length) Dom.fill(end, SearchMessages.nothingFound(query, state, update));
         else Dom.fill(end, (!complete || run.results.length > wanted) && moreButton());
         cursor.markFirst();
-        if (results.length) answered.resolve(null);
+        if (results[0]?.tier === SearchMatch.TIERS.phrase) answered.resolve(null);
       }
 
       /** @param {number} fixed */
@@ -178,46 +176,6 @@ const SearchPanel = (() => {
       const staying = new Set(/** @type {Element[]} */ (groups));
       for (const child of [...list.children]) if (!staying.has(child)) child.remove();
       groups.forEach((group, i) => group.parentNode || list.insertBefore(group, list.children[i]));
-    }
-
-    /**
-     * @param {SearchResult[]} results
-     * @param {ParsedQuery} query
-     * @param {boolean} complete whether every candidate was read
-     */
-    function describe(results, query, complete) {
-      if (!results.length) return "";
-      const subagents = results.filter(({ session }) => session.parent).length;
-      const sessions = results.length - subagents;
-      const counts = [
-        sessions && tn("{n} session", "{n} sessions", sessions),
-        subagents && tn("{n} subagent", "{n} subagents", subagents),
-      ];
-      let found = counts.filter(Boolean).join(", ");
-      if (!complete) found = t("{found} so far", { found });
-      if (!query.phrase) return found;
-      return state.sort
-        ? t("{found} with every word", { found })
-        : t("{found} with every word, exact phrases first", { found });
-    }
-
-    /** @param {ParsedQuery} query */
-    function nothingFound(query) {
-      const heading = t("Nothing found for {query}", { query: query.text });
-      if (SearchFilters.isNarrowed(state)) {
-        const clear = () => update({ ...SearchFilters.BLANK, q: state.q, sort: state.sort });
-        const why = t("Only what the filters above let through was searched.");
-        return Widgets.empty(heading, why, Widgets.button(t("Clear filters"), clear));
-      }
-      const why = t(
-        "Titles, prompts, replies, thinking, commands, paths and tool output were searched. " +
-          "Words match from their start, and punctuation counts.",
-      );
-      const loose = query.text.replace(/[^\p{L}\p{M}\p{N}_]+/gu, " ").trim();
-      const retry = () => update({ ...state, q: loose });
-      const wayOut =
-        loose && loose !== query.text && Widgets.button(t("Search for the words alone"), retry);
-      return Widgets.empty(heading, why, wayOut);
     }
 
     /** @param {SearchSnapshot} snapshot */

@@ -38,7 +38,9 @@ const SearchPassages = (() => {
       if (named && view === "end") text = name;
       const isPath = view === "file" || (view === "target" && onFile);
       const field = view === "command" ? "command" : isPath ? "file" : "rest";
-      return text ? { step, kind, field, failed: status === "failed", text: plain(text) } : [];
+      return text
+        ? { step, kind, view, field, failed: status === "failed", text: plain(text) }
+        : [];
     });
   }
 

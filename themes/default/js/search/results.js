@@ -1,4 +1,4 @@
-/* global Dom, Format, SearchConfirm, SearchQuery, Site, Widgets, t, tn */
+/* global Dom, Format, SearchMatch, SearchQuery, Site, Widgets, t, tn */
 "use strict";
 
 /** Draws results: a session's heading, then its best steps. */
@@ -38,8 +38,9 @@ const SearchResults = (() => {
   }
 
   /** @param {SearchPassage} passage */
-  function label({ kind, field, failed }) {
+  function label({ kind, view, field, failed }) {
     if (failed) return t("Error");
+    if (kind === "shell" && view !== "output") return t("Command");
     /** @type {Record<string, string>} */
     const labels = {
       ...{ prompt: t("Prompt"), reply: t("Reply"), thinking: t("Thinking"), event: t("Event") },
@@ -49,6 +50,13 @@ const SearchResults = (() => {
     };
     return labels[field] ?? labels[kind] ?? t("Tool");
   }
+
+  /**
+   * Takes a mark out without joining the words on its sides.
+   * @type {(mark: string, at: number, text: string) => string}
+   */
+  const unmarked = (mark, at, text) =>
+    /^[\p{L}\p{N}]{2}$/u.test(text.charAt(at - 1) + text.charAt(at + mark.length)) ? " " : "";
 
   /** @type {(key: string, step: number, query: ParsedQuery) => string} */
   const stepUrl = (key, step, query) =>
@@ -62,6 +70,9 @@ const SearchResults = (() => {
   function hitRow(key, { passage, at }, query) {
     const isProse = ["prompt", "reply", "thinking"].includes(passage.kind);
     const lead = matchMedia("(width <= 720px)").matches ? PHONE_LEAD : LEAD;
+    let snippet = excerpt(passage.text, at, lead);
+    // Markdown's marks are clutter, unless they were asked for.
+    if (isProse && !/[`*]/.test(query.text)) snippet = snippet.replace(/`+|\*\*/g, unmarked);
     return Dom.el(
       "a",
       { class: "search-hit", href: stepUrl(key, passage.step, query), "data-result": true },
@@ -74,7 +85,7 @@ const SearchResults = (() => {
       Dom.el(
         "span",
         { class: isProse ? "search-snippet" : "search-snippet mono" },
-        highlighted(excerpt(passage.text, at, lead), query),
+        highlighted(snippet, query),
       ),
     );
   }
@@ -108,7 +119,7 @@ const SearchResults = (() => {
   function group({ session, title, hits, capped, tier }, query) {
     // A title that matches is a hit of its own only where no step does.
     const attributes = hits.length ? {} : { "data-result": true };
-    const note = tier === SearchConfirm.SPREAD ? t("words in different steps") : undefined;
+    const note = tier === SearchMatch.TIERS.spread ? t("words in different steps") : undefined;
     const more = Dom.el("button", { class: "search-more", "data-stop": true, onclick: unfold });
     const element = Dom.el(
       "li",

@@ -1,11 +1,11 @@
-/* global SearchCandidates, SearchConfirm */
+/* global SearchCandidates, SearchConfirm, SearchMatch */
 "use strict";
 
 /** One search. It confirms candidates in order, only as many as the reader has asked to see. */
 const SearchRun = (() => {
   const SESSIONS_AT_ONCE = 3;
   /** With enough lesser results in hand, the look for exact phrases stops after this much text. */
-  const PHRASE_CHARACTERS = 100_000_000;
+  const PHRASE_CHARACTERS = 50_000_000;
   const LONGEST_TASK_MS = 20;
 
   /**
@@ -45,7 +45,7 @@ const SearchRun = (() => {
       let [size, taskStart] = [0, performance.now()];
       while (checked < candidates.length) {
         const last = results[wanted - 1];
-        if (last && (!byTier || last.tier === SearchConfirm.PHRASE || size > PHRASE_CHARACTERS))
+        if (last && (!byTier || last.tier === SearchMatch.TIERS.phrase || size > PHRASE_CHARACTERS))
           break;
         const outcome = await next();
         signal.throwIfAborted();

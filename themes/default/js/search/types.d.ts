@@ -46,6 +46,8 @@ interface SearchPassage {
   step: number;
   /** A prose step's kind, or a tool's. */
   kind: string;
+  /** For a part of a tool call. */
+  view?: string;
   field: SearchField;
   failed: boolean;
   text: string;
@@ -67,7 +69,7 @@ interface SearchResult {
   hits: SearchHit[];
   /** There may be more hits than these. */
   capped: boolean;
-  /** 2 if it has the terms in a row, 1 if in one step, 0 if only spread over steps. */
+  /** The best of `SearchMatch.TIERS` that it reaches. */
   tier: number;
 }
 
