@@ -64,7 +64,7 @@ def _pack(documents: list[Document]) -> Iterable[list[Document]]:
     while documents:
         size = _size(documents)
         share = ceil(size / (ceil(size / SHARD_BYTES) or 1))
-        fitting = _count_fitting(documents, share + share // 8)
+        fitting = _count_fitting(documents, min(share + share // 8, SHARD_BYTES))
         yield documents[:fitting]
         documents = documents[fitting:]
 

@@ -51,7 +51,7 @@ def update_index(
     if shards and not (before and intact(RUNTIME_GROUP)):
         _write_runtime(writer_for(RUNTIME_GROUP), index or build_index("runtime"))
     names = [_volume_name(shard, number) for shard in shards for number in range(shard.volumes)]
-    directory = {"script": RUNTIME_SCRIPT, "volumes": names}
+    directory = {"script": RUNTIME_SCRIPT, "volumes": sorted(names)}
     write_chunk(writer_for(DIRECTORY_GROUP), "search/directory", directory)
     return IndexState(shards)
 

@@ -1,0 +1,95 @@
+import base64
+import random
+
+from agentsite.model import (
+    Attachment,
+    Event,
+    FileEdit,
+    Prompt,
+    Question,
+    Reply,
+    Thinking,
+    Todo,
+    ToolCall,
+)
+from agentsite.search import document
+from agentsite.search.document import Field, index_text, sections
+from tests.support.sessions import make_session
+
+
+def read(steps):
+    return list(sections(index_text(make_session(steps))))
+
+
+def tokens_by_field(steps):
+    found = {}
+    for section in read(steps):
+        found.setdefault(section.field, set()).update(token.decode() for token in section.tokens)
+    return found
+
+
+def test_each_kind_of_text_goes_to_its_field():
+    assert tokens_by_field(
+        [
+            Prompt(text="asked"),
+            Thinking(text="pondered asked"),
+            Reply(text="answered"),
+            ToolCall(name="Bash", kind="shell", target="make", output="built", status="ok"),
+            ToolCall(name="Read", kind="read", target="gone", output="missing", status="failed"),
+            Event(kind="shell", label="ls", text="listed"),
+            Event(kind="api_error", text="overloaded"),
+        ]
+    ) == {
+        Field.PROMPT: {"asked"},
+        Field.REPLY: {"answered"},
+        Field.COMMAND: {"make", "ls"},
+        Field.FILE: {"gone"},
+        Field.ERROR: {"gone", "missing", "overloaded"},
+        Field.REST: {"pondered", "built", "listed"},
+    }
+
+
+def test_every_string_of_a_call_is_indexed():
+    call = ToolCall(
+        **{name: name for name in ("name", "target", "description", "text")},
+        **{name: name for name in ("output", "note", "feedback")},
+        kind="mcp",
+        edits=[FileEdit("path", "update", "+diff", "moved")],
+        todos=[Todo("todo", "pending")],
+        questions=[Question("question", ["option"], "answer")],
+        arguments={"key": [{"inner": "first\nsecond"}, 42, None]},
+        attachments=[Attachment("text/plain", name="attached", text="contents")],
+    )
+    expected = "name target description text output note feedback path diff moved todo question"
+    expected += " option answer key inner first second 42 null attached contents"
+    assert set().union(*tokens_by_field([call]).values()) == set(expected.split())
+
+
+def test_terminal_colours_do_not_stick_to_words():
+    call = ToolCall(name="Bash", kind="shell", output="\x1b[31mpanicked\x1b[0m")
+    assert tokens_by_field([call]) == {Field.REST: {"panicked"}}
+
+
+def test_a_blob_is_indexed_by_its_start_and_spares_its_neighbours():
+    blob = "start" + base64.b64encode(random.Random(1).randbytes(30_000)).decode()
+    (tokens,) = tokens_by_field([Reply(text=f"before {blob} after")]).values()
+    assert {"before", "after"} < tokens
+    assert any(token.startswith("start") for token in tokens)
+    assert len(tokens) < 64
+
+
+def test_a_long_session_is_cut_into_stretches_that_lose_no_word(monkeypatch):
+    monkeypatch.setattr(document, "STRETCH_CHARACTERS", 100)
+    monkeypatch.setattr(document, "SECTION_TOKENS", 7)
+    texts = [[f"s{step}w{n}x" for n in range(200 if step == 5 else 4)] for step in range(30)]
+    found = read([Reply(text=" ".join(words)) for words in texts])
+    assert max(len(section.tokens) for section in found) == 7
+    assert max(section.last_step - section.first_step for section in found) < 5
+    for step, words in enumerate(texts):
+        around = [s for s in found if s.first_step <= step <= s.last_step]
+        tokens = {token.decode() for section in around for token in section.tokens}
+        assert {word.replace("0", "o") for word in words} <= tokens
+
+
+def test_a_session_without_text_has_no_sections():
+    assert read([]) == read([Reply(text="… !")]) == []
