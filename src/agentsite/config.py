@@ -138,6 +138,8 @@ def _anchor_paths(layer: dict[str, Any], folder: Path) -> None:
     for name in ("archive", "overrides"):
         if name in layer:
             layer[name] = absolute(layer[name])
+    if re.search(r"^[.~]|[/\\]", layer.get("theme", "")):
+        layer["theme"] = absolute(layer["theme"])
     for source in layer.get("sources", ()):
         source["path"] = absolute(source["path"])
     if sources := layer.get("exclude", {}).get("sources"):

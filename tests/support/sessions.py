@@ -1,11 +1,12 @@
 """Sessions for tests that need no log, and unredacted sessions read from logs."""
 
+import os
+from pathlib import Path
+
+from agentsite.build.library import Scope, open_library
+from agentsite.build.reporter import Reporter
+from agentsite.config import Settings
 from agentsite.model import Session, Spool, session_key
-from agentsite.readers import all_readers
-from agentsite.readers.common.files import files_under
-from agentsite.readers.common.finish import Origin, finish_family
-from agentsite.readers.common.projects import place_of
-from agentsite.readers.common.reader import Family
 
 
 def make_session(steps=(), **fields):
@@ -17,27 +18,15 @@ def make_session(steps=(), **fields):
     return Session(steps=step_list, **fields)
 
 
-def read_families(home):
-    for reader in all_readers().values():
-        paths = [
-            p
-            for root in reader.roots(home, {})
-            for p in files_under(root, print)
-            if reader.is_log(p)
+def read_families(*paths, **settings):
+    """The families in these logs or folders, by way of a scratch archive."""
+    scope = Scope(Settings(**settings), [Path(os.fspath(path)) for path in paths], jobs=1)
+    with open_library(scope, Reporter()) as library:
+        families = [
+            plan.read(library.archive.sessions, scope.settings, Spool()) for plan in library.plans
         ]
-        groups = []
-        for source in reader.gather(paths):
-            for capture in reader.capture(source):
-                ties, members = set(reader.link(capture).ties), [capture]
-                for group in [g for g in groups if g[0] & ties]:
-                    groups.remove(group)
-                    ties |= group[0]
-                    members = group[1] + members
-                groups.append((ties, members))
-        for _, captures in groups:
-            origins = {
-                c.head.key: Origin(place_of(c.head.cwd, c.head.remote_name, None, {}))
-                for c in captures
-            }
-            if family := finish_family(reader.read(Family(captures, {}, Spool())), origins, ()):
-                yield family
+    return [family for family in families if family]
+
+
+def read_sessions(*paths, **settings):
+    return [session for family in read_families(*paths, **settings) for session in family]

@@ -1,6 +1,6 @@
 """Claude Code: one JSON Lines file for each session and subagent.
 
-Anthropic publishes no schema. Checked in January 2027 against published logs of releases 1.0 to 2.1.
+Anthropic publishes no schema. Checked in January 2027 against published logs of 1.0 to 2.1.
 """
 
 from agentsite.model import Session

@@ -9,7 +9,7 @@ from agentsite.readers.claude.transcript import Shared, Transcript
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.jsonl import RecordLines
 from agentsite.readers.common.lineage import depths, would_loop
-from agentsite.readers.common.reader import Capture, Family, Head, Record
+from agentsite.readers.common.reader import Capture, Family, Head, Record, read_text
 from agentsite.readers.common.values import parsed, table, text, timestamp
 
 # The harness starts these on its own account.
@@ -31,8 +31,7 @@ def read_family(family: Family) -> list[Session]:
     for capture in [*_owners_first(mains), *subagents]:
         transcripts += _read_log(capture, family, shared)
         if META in capture.streams:
-            with capture.streams[META].open() as file:
-                metas[capture.head.key] = table(parsed(file.read().decode("utf-8-sig", "replace")))
+            metas[capture.head.key] = table(parsed(read_text(capture.streams[META])))
     shared.ledger.settle()
     _link_subagents(transcripts, metas, shared)
     sessions = [

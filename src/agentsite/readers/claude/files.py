@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import xxhash
@@ -111,9 +112,10 @@ def _is_plain_file(path: str) -> bool:
 def _tool_results(session_folder: str) -> dict[str, FileStream | BytesStream]:
     """Links are refused, so that nothing outside the session's own folder reaches a page."""
     folder = os.path.join(session_folder, "tool-results")
-    if not os.path.isdir(folder) or os.path.islink(folder):
+    if not os.access(folder, os.R_OK | os.X_OK) or os.path.islink(folder):
         return {}
-    with os.scandir(folder) as listing:
+    plain = []
+    with suppress(OSError), os.scandir(folder) as listing:
         plain = sorted(entry.name for entry in listing if entry.is_file(follow_symlinks=False))
     return {TOOL_RESULTS + name: FileStream(os.path.join(folder, name)) for name in plain}
 

@@ -7,10 +7,8 @@ from typing import Any
 from agentsite.model import Status, ToolCall
 from agentsite.readers.claude.content import split_content
 from agentsite.readers.claude.files import TOOL_RESULTS
-from agentsite.readers.common.reader import Record, Stream
+from agentsite.readers.common.reader import Record, Stream, read_text
 from agentsite.readers.common.values import count, integer, items, table, tables, text
-
-SAVED_OUTPUT_LIMIT = 256 * 2**20
 
 _DECLINED = re.compile(
     r"The user doesn't want to (?:proceed|take this action)"
@@ -83,10 +81,8 @@ def _saved_output(
     named = _SAVED_TO.search(preview)
     path = named[1] if named else text(details.get("persistedOutputPath"))
     if saved := sidecars.get(TOOL_RESULTS + re.split(r"[/\\]", path.strip())[-1]):
-        with saved.open() as file:
-            data = file.read(SAVED_OUTPUT_LIMIT)
-            call.incomplete = bool(file.read(1))
-        return data.decode("utf-8-sig", errors="replace")
+        if (content := read_text(saved)) is not None:
+            return content
     call.incomplete = True
     return preview.removeprefix("<persisted-output>").removesuffix("</persisted-output>").strip()
 
@@ -94,8 +90,8 @@ def _saved_output(
 def _use_details(call: ToolCall, output: str, details: dict[str, Any]) -> str:
     if call.kind == "shell":
         # A non-zero exit that means "no match" or "differs" is explained, but not recorded.
-        if not details.keys() & {"backgroundTaskId", "returnCodeInterpretation"}:
-            call.exit_code = 0
+        unknown = details.keys() & {"backgroundTaskId", "returnCodeInterpretation"}
+        call.exit_code = None if unknown else 0
     elif call.edits:
         if details.get("type") == "update":
             call.edits[0].action = "update"

@@ -14,7 +14,7 @@ from agentsite.readers.claude.tree import Tree
 from agentsite.readers.claude.usage import Ledger
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Record, Stream
-from agentsite.readers.common.values import count, readable, table, tables, text, timestamp
+from agentsite.readers.common.values import count, items, readable, table, tables, text, timestamp
 
 _SKIPPED_TYPES = frozenset(
     {
@@ -220,7 +220,7 @@ class Transcript:
         results = [block for block in tables(content) if block.get("type") == "tool_result"]
         for block in results:
             self._result(block, record)
-        if results and len(results) == len(content):
+        if results and len(results) == len(items(content)):
             return
         if record.get("isCompactSummary"):
             self._compaction_summary("\n".join(split_content(content)[0]))

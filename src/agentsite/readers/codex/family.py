@@ -6,7 +6,7 @@ from agentsite.readers.codex.inheritance import Inheritance, Owners
 from agentsite.readers.codex.thread import Rollout, Thread
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.lineage import depths
-from agentsite.readers.common.reader import Capture, Family, Record, Stream
+from agentsite.readers.common.reader import Capture, Family, Record, Stream, read_text
 from agentsite.readers.common.values import integer, table, text
 
 _AUTOMATED_THREADS = ("guardian_review", "memory_consolidation", "automation")
@@ -82,12 +82,10 @@ class _Reading:
                 draft.event("notice", None, "Uncertain totals", _UNCERTAIN_COPY)
         if len(files) > 1:
             self._abandon_reverted(draft, files)
-        if NAME in capture.streams:
-            with capture.streams[NAME].open() as file:
-                name = file.read().decode(errors="replace")
-            # Until a thread is renamed, the index calls it by its first prompt.
-            if not (thread.messages.first_prompt or "").strip().startswith(name.strip()):
-                session.name = name
+        given = (NAME in capture.streams and read_text(capture.streams[NAME])) or ""
+        # Until a thread is renamed, the index calls it by its first prompt.
+        if (thread.messages.first_prompt or "").split() != given.split():
+            session.name = given or session.name
         return thread.finish()
 
     def _note_fork(self, session: Session, meta: Record) -> None:

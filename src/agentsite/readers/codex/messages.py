@@ -26,6 +26,8 @@ class Messages:
         # The steps at which the user's turns begin.
         self.turns: list[int] = []
         self.in_turn = False
+        # The prompts of a review are written by Codex, and belong to the reviewer's own thread.
+        self.reviewing = False
         self._draft = draft
         self._single: deque[tuple[LoggedAs, int]] = deque(maxlen=16)
         self._injected: deque[str] = deque(maxlen=4)
@@ -60,7 +62,11 @@ class Messages:
         if not typed:
             # It looked injected, but the event shows that a person typed it.
             typed = [said for said in texts if said in self._injected]
-        if typed:
+        if typed and self.reviewing:
+            last = self._draft.last()
+            if isinstance(last, Event) and last.kind == "command":
+                last.text = "\n\n".join(typed)
+        elif typed:
             self._prompt(Prompt("\n\n".join(typed), attachments, at=at), "event")
 
     def model_text(self, step: Reply | Thinking, logged_as: LoggedAs) -> int | None:
@@ -69,6 +75,9 @@ class Messages:
             step.text = step.text.replace(tag, "")
         step.text = step.text.strip()
         if not step.text or self._join_twin(step, logged_as):
+            return None
+        # A summary of reasoning is sometimes sent again as it grows.
+        if isinstance(last := self._draft.last(), Thinking) and last.text == step.text:
             return None
         return self._append(step, logged_as)
 

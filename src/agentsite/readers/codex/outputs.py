@@ -19,8 +19,9 @@ _TRUNCATED = re.compile(r"\d (?:tokens|chars|bytes) truncated|\[\.\.\. omitted \
 _DECLINED = re.compile(r"[^\n]{0,300}(?:rejected by (?:the )?user|rejected: user|Rejected\()")
 _INTERRUPTED = re.compile(r"(?:Wall time: [^\n]*\n)?(?:aborted(?: by user[^\n]*)?)\s*$")
 _FAILED = re.compile(
-    r"(?:apply_patch verification|exec_command|write_stdin|execution|collab \w+|tool call) (?:failed|error)"
-    r"|failed (?:in sandbox|to )|unsupported (?:custom tool )?call|error[: ]|patch rejected",
+    r"(?:apply_patch verification|exec_command|write_stdin|execution|collab \w+|tool call) "
+    r"(?:failed|error)|failed (?:in sandbox|to )"
+    r"|unsupported (?:custom tool )?call|error[: ]|patch rejected",
     re.I,
 )
 

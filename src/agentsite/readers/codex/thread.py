@@ -212,7 +212,7 @@ class Thread:
                 # Errors were long not logged: a turn that ends without a reply is the only sign.
                 draft.ending = None if failed or not event.get("last_agent_message") else "finished"
             case "turn_aborted":
-                self.messages.in_turn = False
+                self.messages.in_turn = self.messages.reviewing = False
                 self._tools.interrupt(self._turn_start)
                 self._turn_start = len(draft.steps)
                 if event.get("reason") != "review_ended":
@@ -224,7 +224,10 @@ class Thread:
                 self._roll_back(integer(event.get("num_turns")) or 0)
             case "thread_name_updated":
                 draft.session.name = text(event.get("thread_name")) or draft.session.name
+            case "exited_review_mode" | "ExitedReviewMode":
+                self.messages.reviewing = False
             case "entered_review_mode" | "EnteredReviewMode":
+                self.messages.reviewing = True
                 draft.event("command", at, f"/review {text(event.get('user_facing_hint'))}".strip())
 
     def _reply(self, content: Any, logged_as: LoggedAs) -> None:

@@ -18,7 +18,7 @@ class Origin(NamedTuple):
 
 
 def finish_family(
-    sessions: list[Session], origins: Mapping[SessionKey, Origin], automated_prefixes: Sequence[str]
+    sessions: list[Session], origins: Mapping[str, Origin], automated_prefixes: Sequence[str]
 ) -> list[Session]:
     """Drop logs that hold no session, and put parents and fork sources first."""
     parents = {session.parent for session in sessions}

@@ -1,13 +1,15 @@
 """Streams the records of a JSON Lines log, whatever state it is in."""
 
 import codecs
+import io
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import IO
 
 import orjson
 
+from agentsite.errors import DamagedStreamError
 from agentsite.readers.common.reader import Record, Stream
 
 LINE_LIMIT = 256 * 2**20
@@ -17,6 +19,13 @@ _HEAD_DAMAGE = 2**20
 _BLOCK = 4 * 2**20
 _PADDING = " \t\r\n\ufeff,[]"
 
+# Takes what is wrong, and the number of the line.
+Report = Callable[[str, int], None]
+
+
+def _ignore(message: str, line: int) -> None:
+    pass
+
 
 class RecordLines:
     """Iterates over a stream's records, and reports each line that held something else."""
@@ -25,7 +34,7 @@ class RecordLines:
         self,
         stream: Stream,
         is_record: Callable[[Record], bool],
-        report: Callable[[str, int], None] = lambda message, line: None,
+        report: Report = _ignore,
         damage_limit: int = LINE_LIMIT,
     ) -> None:
         # Where the latest record was, and how long.
@@ -39,6 +48,12 @@ class RecordLines:
         self._damage_limit = damage_limit
 
     def __iter__(self) -> Iterator[Record]:
+        try:
+            yield from self._records()
+        except DamagedStreamError as error:
+            self._report(f"nothing after this line can be read: {error}", self.line)
+
+    def _records(self) -> Iterator[Record]:
         # Neighbouring bad lines are salvaged together: a record may be broken across them.
         damaged = bytearray()
         first_damaged = 0
@@ -101,18 +116,20 @@ class RecordLines:
         return line + lost.count("\n")
 
 
-def _skip_line(file: IO[bytes], part: bytes) -> None:
+def _skip_line(file: io.BufferedIOBase, part: bytes) -> None:
     while part and not part.endswith(b"\n"):
         part = file.readline(_BLOCK)
 
 
-def first_records(stream: Stream, is_record: Callable[[Record], bool]) -> Iterator[Record]:
+def first_records(
+    stream: Stream, is_record: Callable[[Record], bool], report: Report = _ignore
+) -> Iterator[Record]:
     """The records at the start of a log, which say whose it is."""
-    return islice(RecordLines(stream, is_record, damage_limit=_HEAD_DAMAGE), HEAD_RECORDS)
+    return islice(RecordLines(stream, is_record, report, _HEAD_DAMAGE), HEAD_RECORDS)
 
 
 def blocks(stream: Stream) -> Iterator[bytes]:
     """The stream in large pieces that end with a line, unless the line is longer than a piece."""
-    with stream.open() as file:
+    with suppress(DamagedStreamError), stream.open() as file:
         while block := file.read(_BLOCK):
             yield block if len(block) < _BLOCK else block + file.readline(_BLOCK)

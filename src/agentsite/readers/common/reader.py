@@ -2,40 +2,54 @@
 
 import io
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import IO, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
 
+from agentsite.errors import DamagedStreamError
 from agentsite.model import Session, Spool, session_key
 from agentsite.model.steps import SessionKey
 
 Record = dict[str, Any]
 READ_BUFFER = 2**18
+_SIDECAR_BUFFERS = 1024  # 256 MB
 
 
 class Stream(Protocol):
     """Bytes that can be read again, from a live log or from the archive."""
 
-    def open(self) -> IO[bytes]: ...
+    def open(self) -> io.BufferedIOBase: ...
 
 
 class FileStream(Struct, frozen=True):
     path: str
 
-    def open(self) -> IO[bytes]:
+    def open(self) -> io.BufferedIOBase:
         if self.path.lower().endswith(".zst"):
-            from agentsite.zstd import ZstdFile
+            from agentsite.zstd import open_frames
 
-            return io.BufferedReader(ZstdFile(self.path), READ_BUFFER)
-        return open(self.path, "rb", READ_BUFFER)
+            return open_frames(self.path)
+        return io.BufferedReader(io.FileIO(self.path), READ_BUFFER)
 
 
 class BytesStream(Struct, frozen=True):
     data: bytes
 
-    def open(self) -> IO[bytes]:
+    def open(self) -> io.BufferedIOBase:
         return io.BytesIO(self.data)
+
+
+def read_text(stream: Stream) -> str | None:
+    """A sidecar's text, or None if it is damaged or over the limit."""
+    with suppress(DamagedStreamError), stream.open() as file:
+        data = b"".join(islice(iter(partial(file.read, READ_BUFFER), b""), _SIDECAR_BUFFERS))
+        if not file.read(1):
+            return data.decode("utf-8-sig", errors="replace")
+    return None
 
 
 class Source(Struct):
@@ -88,7 +102,7 @@ class Links(NamedTuple):
 class Family(NamedTuple):
     captures: Sequence[Capture]
     # The notes that any capture has for each of these.
-    notes: Mapping[SessionKey, str]
+    notes: Mapping[str, str]
     spool: Spool
 
 

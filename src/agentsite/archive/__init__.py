@@ -1,0 +1,1 @@
+"""The durable copy of every session's original records. docs/archive.md gives the format."""

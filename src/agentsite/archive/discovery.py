@@ -1,0 +1,149 @@
+"""Finds the logs on this machine: in the agents' folders, in configured ones, or at given paths."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from agentsite.config import Settings
+from agentsite.errors import AgentsiteError
+from agentsite.model import Problem
+from agentsite.readers import all_readers
+from agentsite.readers.common.files import files_under
+from agentsite.readers.common.jsonl import first_records
+from agentsite.readers.common.projects import matches
+from agentsite.readers.common.reader import FileStream, Source
+
+_LOG_ENDINGS = (".jsonl", ".jsonl.zst", ".ndjson")
+_SNIFFED_RECORDS = 30
+
+# Gives the agent of a file that has not changed since it was last recognised.
+KnownAgent = Callable[[str], str | None]
+
+
+class Found(NamedTuple):
+    agent: str
+    source: Source
+    machine: str | None
+    # Written on this machine, so its working folder means something here.
+    local: bool
+
+
+@dataclass
+class Location:
+    """A place that was searched, and the files found there."""
+
+    path: str
+    # The agent whose folder it is by default, or None for a path that the user named.
+    agent: str | None
+    exists: bool
+    logs: list[str] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Discovery:
+    locations: list[Location] = field(default_factory=list)
+    found: list[Found] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def discover(settings: Settings, known_agent: KnownAgent) -> Discovery:
+    search = _Search(settings, known_agent)
+    # Configured sources come first, so that their labels apply where a default folder is the same.
+    for source in settings.sources:
+        if not search.anywhere(source.path, source.machine or settings.machine).exists:
+            search.result.problems.append(Problem(source.path, "this configured source is missing"))
+    for reader in all_readers().values() if settings.discover else ():
+        for root in dict.fromkeys(reader.roots(Path.home(), os.environ)):
+            search.agent_folder(reader.id, os.path.abspath(root))
+    return search.result
+
+
+def discover_paths(paths: Sequence[Path], settings: Settings, machine: str | None) -> Discovery:
+    search = _Search(settings, lambda path: None)
+    for path in paths:
+        if not search.anywhere(os.path.abspath(path), machine).exists:
+            raise AgentsiteError(f"{path} does not exist.")
+    return search.result
+
+
+class _Search:
+    def __init__(self, settings: Settings, known_agent: KnownAgent) -> None:
+        self.result = Discovery()
+        self._settings = settings
+        self._known_agent = known_agent
+        self._seen: set[str] = set()
+
+    def agent_folder(self, agent: str, folder: str) -> None:
+        location = self._visit(folder, agent)
+        is_log = all_readers()[agent].is_log
+        logs = self._new(location, filter(is_log, files_under(folder, self._unreadable)))
+        self._gather(location, {agent: logs}, self._settings.machine, local=True)
+
+    def anywhere(self, path: str, machine: str | None) -> Location:
+        location = self._visit(path, None)
+        is_file = os.path.isfile(path)
+        files = [path] if is_file else self._log_files(path)
+        by_agent: dict[str, list[str]] = {}
+        for file in self._new(location, files):
+            if agent := self._known_agent(file) or self._recognise(file, location, is_file):
+                by_agent.setdefault(agent, []).append(file)
+        self._gather(location, by_agent, machine, local=False)
+        return location
+
+    def _visit(self, path: str, agent: str | None) -> Location:
+        self.result.locations.append(location := Location(path, agent, os.path.exists(path)))
+        return location
+
+    def _log_files(self, folder: str) -> list[str]:
+        files = files_under(folder, self._unreadable)
+        return [file for file in files if file.lower().endswith(_LOG_ENDINGS)]
+
+    def _new(self, location: Location, files: Iterable[str]) -> list[str]:
+        excluded = self._settings.exclude.sources
+        new = []
+        for file in files:
+            if excluded and matches([file, os.path.realpath(file)], excluded):
+                location.skipped[file] = "excluded source"
+            elif file not in self._seen:
+                self._seen.add(file)
+                new.append(file)
+        return new
+
+    def _recognise(self, file: str, location: Location, named: bool) -> str | None:
+        damage: list[Problem] = []
+
+        def report(message: str, line: int) -> None:
+            damage[1:] = [Problem(file, message, line)]
+
+        try:
+            lines = first_records(FileStream(file), lambda record: True, report)
+            records = list(islice(lines, _SNIFFED_RECORDS))
+        except OSError as error:
+            self._unreadable(error)
+            return None
+        claims = [reader.id for reader in all_readers().values() if reader.sniff(file, records)]
+        if len(claims) == 1:
+            return claims[0]
+        reason = "not a log of any supported agent" if records or damage else "empty"
+        reason = f"it could be a log of {' or '.join(claims)}" if claims else reason
+        location.skipped[file] = reason
+        if damage and not records:
+            self.result.problems.append(damage[0])
+        elif named or claims:
+            self.result.problems.append(Problem(file, reason))
+        return None
+
+    def _gather(
+        self, location: Location, by_agent: dict[str, list[str]], machine: str | None, local: bool
+    ) -> None:
+        for agent, logs in by_agent.items():
+            location.logs += logs
+            sources = all_readers()[agent].gather(logs)
+            self.result.found += [Found(agent, source, machine, local) for source in sources]
+
+    def _unreadable(self, error: OSError) -> None:
+        self.result.problems.append(Problem(str(error.filename), error.strerror or str(error)))

@@ -1,0 +1,237 @@
+"""Captures new and changed logs, and says which archived sessions belong in the site."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from agentsite.archive.discovery import Discovery, Found
+from agentsite.archive.index import Indexed, SeenSource
+from agentsite.archive.store import DAMAGED_SUFFIX, Archive, file_state, files_signature
+from agentsite.config import Settings
+from agentsite.model import Problem
+from agentsite.readers import all_readers
+from agentsite.readers.common.finish import Origin
+from agentsite.readers.common.lineage import depths
+from agentsite.readers.common.projects import Checkout, find_checkout, matches, place_of
+from agentsite.readers.common.reader import Capture, FileStream, Head
+from agentsite.storage import fingerprint
+
+if TYPE_CHECKING:
+    from agentsite.archive.update import Update, Updated
+
+RunUpdates = Callable[[Callable[["Update"], "Updated"], Sequence["Update"]], Iterable["Updated"]]
+
+
+@dataclass
+class Holdings:
+    """The sessions of the archive that the settings allow, by key."""
+
+    entries: dict[str, Indexed] = field(default_factory=dict)
+    origins: dict[str, Origin] = field(default_factory=dict)
+    # Why each of the others was left out.
+    left_out: dict[str, str] = field(default_factory=dict)
+    # The sessions in each log that was found.
+    keys_by_source: dict[str, list[str]] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def known_agent(archive: Archive, path: str) -> str | None:
+    seen = archive.index.sources.get(path)
+    return seen.agent if seen and seen.sessions and seen.state == file_state(path) else None
+
+
+def sync(
+    archive: Archive,
+    discovery: Discovery,
+    settings: Settings,
+    run: RunUpdates,
+    imported: bool = False,
+) -> Holdings:
+    return _Sync(archive, settings, imported).run(discovery, run)
+
+
+class _Sync:
+    def __init__(self, archive: Archive, settings: Settings, imported: bool) -> None:
+        self._archive = archive
+        self._index = archive.index
+        self._settings = settings
+        self._imported = imported
+        self._holdings = Holdings()
+        self._captures: dict[str, list[Capture]] = {}
+        self._find_checkout = cache(partial(find_checkout, home=Path.home()))
+        self._place = cache(partial(place_of, aliases=settings.aliases))
+
+    def run(self, discovery: Discovery, run: RunUpdates) -> Holdings:
+        holdings, index = self._holdings, self._index
+        holdings.problems += discovery.problems
+        forgotten, files = self._archive.forgotten(), self._archive.files()
+        if unfinished := forgotten & files.keys():
+            self._archive.forget(unfinished)
+            files = self._archive.files()
+        suspects = self._suspects(files)
+        # Entries are looked at first: their heads decide what is excluded with them.
+        self._update(run, {key: [] for key in suspects}, suspects, files)
+        sources = {found.source.path: self._survey(found) for found in discovery.found}
+        holdings.left_out = self._left_out(sources, forgotten)
+        incoming = self._incoming(discovery.found, sources, suspects)
+        failed = self._update(run, incoming, suspects, files)
+        holdings.keys_by_source = {
+            path: [head.key for head, _ in seen.sessions] for path, seen in sources.items()
+        }
+        remembered = {path: seen for path, seen in sources.items() if path not in failed}
+        changed = (
+            suspects or incoming or self._captures or remembered.keys() != index.sources.keys()
+        )
+        if not self._imported:
+            index.sources = {path: seen for path, seen in remembered.items() if seen.signature}
+        if changed:
+            self._archive.save_index()
+        self._select()
+        self._report_damage(self._archive.files() if incoming else files)
+        return holdings
+
+    def _suspects(self, files: Mapping[str, list[str]]) -> set[str]:
+        """The entries that are new to the index, or whose files changed behind its back."""
+        suspects = {key for key in files if key not in self._index.entries}
+        for key, indexed in self._index.entries.items():
+            names = [f"{key}.json", *(stored.file for stored in indexed.entry.streams.values())]
+            if files_signature(self._archive.sessions, names) != indexed.signature:
+                suspects.add(key)
+        return suspects
+
+    def _survey(self, found: Found) -> SeenSource:
+        source = found.source
+        state = file_state(source.path)
+        sidecars = [
+            (name, file_state(stream.path) if isinstance(stream, FileStream) else stream.data)
+            for name, stream in source.sidecars.items()
+        ]
+        signature = fingerprint(found.agent, found.machine, found.local, state, sidecars)
+        seen = self._index.sources.get(source.path)
+        if seen and seen.signature == signature and not self._imported:
+            return seen
+        sessions = [
+            (head, self._find_checkout(head.cwd) if found.local and head.cwd else None)
+            for head in (capture.head for capture in self._capture(found))
+        ]
+        readable = source.path in self._captures
+        return SeenSource(found.agent, state, signature if readable else 0, sessions, [])
+
+    def _capture(self, found: Found) -> list[Capture]:
+        path = found.source.path
+        if path not in self._captures:
+            try:
+                self._captures[path] = list(all_readers()[found.agent].capture(found.source))
+            except FileNotFoundError:
+                return []  # deleted since it was listed
+            except OSError as error:
+                self._holdings.problems.append(Problem(path, error.strerror or str(error)))
+                return []
+        return self._captures[path]
+
+    def _left_out(self, sources: Mapping[str, SeenSource], forgotten: set[str]) -> dict[str, str]:
+        """A subagent goes wherever its parent goes."""
+        left_out = dict.fromkeys(forgotten, "forgotten")
+        exclude = self._settings.exclude
+        if not (forgotten or exclude.projects or exclude.sources):
+            return left_out
+        entries = [indexed.entry for indexed in self._index.entries.values()]
+        known: list[tuple[Head, Checkout | None]] = [(e.head, e.checkout) for e in entries]
+        known += [session for seen in sources.values() for session in seen.sessions]
+        excluded = cache(partial(matches, patterns=exclude.projects))
+        for head, checkout in known:
+            if excluded(self._place(head.cwd, head.remote_name, checkout).spellings):
+                left_out.setdefault(head.key, "excluded project")
+        live = {head.key for seen in sources.values() for head, _ in seen.sessions}
+        for entry in entries if exclude.sources else ():
+            if entry.head.key not in live and matches([entry.source], exclude.sources):
+                left_out.setdefault(entry.head.key, "excluded source")
+        parents = {head.key: head.parent for head, _ in known}
+        for key in sorted(parents, key=depths(parents).__getitem__):
+            if (parent := parents[key]) in left_out:
+                left_out.setdefault(key, left_out[parent])
+        return left_out
+
+    def _incoming(
+        self, found_logs: Iterable[Found], sources: Mapping[str, SeenSource], suspects: set[str]
+    ) -> dict[str, list[tuple[Found, Capture, Checkout | None]]]:
+        incoming: dict[str, list[tuple[Found, Capture, Checkout | None]]] = {}
+        for found in found_logs:
+            seen = sources[found.source.path]
+            checkouts = {head.key: checkout for head, checkout in seen.sessions}
+            wanted = [key for key in checkouts if key not in self._holdings.left_out]
+            held = (key in self._index.entries and key not in suspects for key in wanted)
+            if wanted != seen.captured or not all(held):
+                seen.captured = list(wanted)
+                for capture in self._capture(found):
+                    if (key := capture.head.key) in wanted:
+                        incoming.setdefault(key, []).append((found, capture, checkouts[key]))
+        return incoming
+
+    def _update(
+        self,
+        run: RunUpdates,
+        incoming: Mapping[str, list[tuple[Found, Capture, Checkout | None]]],
+        suspects: set[str],
+        files: Mapping[str, list[str]],
+    ) -> set[str]:
+        """Store and index these entries, and return the sources that could not be read whole."""
+        if not incoming:
+            return set()
+        from agentsite.archive.update import Incoming, Update, update_entry
+
+        updates = []
+        for key, logs in incoming.items():
+            indexed = self._index.entries.get(key)
+            paths = [found.source.path for found, _, _ in logs]
+            paths = paths or [str(self._archive.sessions / name) for name in files.get(key, ())]
+            updates.append(
+                Update(
+                    key,
+                    [Incoming(c, checkout, f.machine, self._imported) for f, c, checkout in logs],
+                    suspect=bool(indexed and indexed.damaged) if logs else key in suspects,
+                    size=sum((file_state(path) or (0,))[0] for path in paths),
+                )
+            )
+        failed = set()
+        for key, indexed, problems in run(partial(update_entry, self._archive.sessions), updates):
+            self._index.entries.pop(key, None)
+            if indexed:
+                self._index.entries[key] = indexed
+            self._holdings.problems += problems
+            failed |= {problem.file for problem in problems}
+        return failed
+
+    def _select(self) -> None:
+        holdings = self._holdings
+        live = {key for keys in holdings.keys_by_source.values() for key in keys}
+        for key, indexed in sorted(self._index.entries.items()):
+            entry, head = indexed.entry, indexed.entry.head
+            if head.agent not in all_readers():
+                message = "this agentsite has no reader for the session's agent; upgrade it"
+                holdings.problems.append(Problem(f"{self._archive.sessions / key}.json", message))
+                continue
+            gone = key not in live and not os.path.exists(entry.source)
+            place = self._place(head.cwd, head.remote_name, entry.checkout)
+            holdings.origins[key] = Origin(place, entry.machine, gone)
+            if key not in holdings.left_out:
+                holdings.entries[key] = indexed
+
+    def _report_damage(self, files: Mapping[str, list[str]]) -> None:
+        def report(name: str, message: str) -> None:
+            self._holdings.problems.append(Problem(str(self._archive.sessions / name), message))
+
+        for key, names in sorted(files.items()):
+            if key in self._holdings.left_out:
+                continue
+            indexed = self._index.entries.get(key)
+            for name in sorted(names):
+                if name.endswith(DAMAGED_SUFFIX):
+                    report(name, "damaged, and set aside; the session was captured again")
+                elif not indexed and (name.endswith(".json") or f"{key}.json" not in names):
+                    report(name, "this archive entry is damaged; its files are kept")
+            for name in indexed.damaged if indexed else ():
+                report(name, "this archive file is damaged or missing; what is readable is shown")

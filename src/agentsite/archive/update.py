@@ -1,0 +1,152 @@
+"""Brings one session's entry up to date with its logs. This runs in worker processes."""
+
+import errno
+import os
+from array import array
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import xxhash
+from msgspec import Struct
+
+from agentsite.archive.entry import FORMAT, ArchivedStream, Entry, Stored, read_entry
+from agentsite.archive.index import Indexed
+from agentsite.archive.store import DAMAGED_SUFFIX, files_signature
+from agentsite.archive.streams import StreamStore, extent_of
+from agentsite.model import Problem
+from agentsite.readers import all_readers
+from agentsite.readers.common.projects import Checkout
+from agentsite.readers.common.reader import Capture
+from agentsite.storage import replace_file
+
+
+class Incoming(Struct):
+    capture: Capture
+    checkout: Checkout | None
+    machine: str | None
+    imported: bool
+
+
+class Update(Struct):
+    key: str
+    incoming: list[Incoming]
+    # The entry's files are not as they were last seen, so their content is checked.
+    suspect: bool
+    # Bytes to read, for sharing out the work.
+    size: int
+
+
+class Updated(NamedTuple):
+    key: str
+    indexed: Indexed | None
+    # By source. These are tried again in the next build.
+    problems: list[Problem]
+
+
+def update_entry(folder: Path, update: Update) -> Updated:
+    path = folder / f"{update.key}.json"
+    problems: list[Problem] = []
+    try:
+        before: Entry | None = read_entry(path)
+    except FileNotFoundError:
+        before = None
+    except ValueError:
+        before = None
+        if update.incoming:
+            _set_aside(path)
+    entry = before
+    damaged = _damaged_files(folder, entry) if entry and update.suspect else []
+    for incoming in update.incoming:
+        try:
+            entry = _take_in(folder, entry, incoming, damaged, problems)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EFBIG) or not _is_source(error, folder):
+                raise
+            problems.append(Problem(incoming.capture.source, error.strerror or str(error)))
+    return Updated(update.key, _index(folder, entry, damaged) if entry else None, problems)
+
+
+def _is_source(error: OSError, folder: Path) -> bool:
+    return error.filename is not None and Path(error.filename).parent != folder
+
+
+def _damaged_files(folder: Path, entry: Entry) -> list[str]:
+    return [
+        stored.file
+        for stored in entry.streams.values()
+        if extent_of(ArchivedStream.of(folder, stored)) != stored.content
+    ]
+
+
+def _take_in(
+    folder: Path, old: Entry | None, incoming: Incoming, damaged: list[str], problems: list[Problem]
+) -> Entry:
+    capture = incoming.capture
+    key = capture.head.key
+    # A first copy that a power cut spoils is made again from its log. Nothing else can be.
+    durable = old is not None or incoming.imported
+
+    def report(message: str) -> None:
+        problems.append(Problem(capture.source, message))
+
+    store = StreamStore(folder, key, durable, report)
+    streams: dict[str, Stored] = dict(old.streams) if old else {}
+    replaced_damage = []
+    for name, live in capture.streams.items():
+        identify = all_readers()[capture.head.agent].identify if name.endswith(".jsonl") else None
+        known = streams.get(name)
+        if known is None or known.file not in damaged:
+            streams[name] = store.update(known, live, identify)
+            continue
+        replaced_damage.append(known.file)
+        if identify and extent_of(live, known.content.size) != known.content:
+            streams[name] = store.merge(ArchivedStream.of(folder, known), live, identify)
+        else:
+            streams[name] = store.update(None, live, identify)
+    # An import adds to a session that is known from a live log, and does not take its place.
+    origin = old if old and incoming.imported and not old.imported else None
+    entry = Entry(
+        format=FORMAT,
+        head=old.head if old and old.head.cwd and not capture.head.cwd else capture.head,
+        source=origin.source if origin else capture.source,
+        machine=origin.machine if origin else incoming.machine,
+        imported=incoming.imported and not origin,
+        checkout=incoming.checkout or (old.checkout if old else None),
+        streams=dict(sorted(streams.items())),
+        superseded=(old.superseded if old else []) + store.superseded,
+    )
+    if entry != old:
+        replace_file(
+            folder / f"{key}.json", msgspec.json.format(msgspec.json.encode(entry)), durable
+        )
+    for name in store.redundant:
+        os.remove(folder / name)
+    for name in replaced_damage:
+        damaged.remove(name)
+        _set_aside(folder / name)
+    return entry
+
+
+def _set_aside(path: Path) -> None:
+    names = (Path(f"{path}.{number}{DAMAGED_SUFFIX}") for number in count(1))
+    with suppress(FileNotFoundError):
+        path.rename(next(name for name in names if not name.exists()))
+
+
+def _index(folder: Path, entry: Entry, damaged: list[str]) -> Indexed:
+    names = [f"{entry.head.key}.json", *(stored.file for stored in entry.streams.values())]
+    signature = files_signature(folder, names)
+    reader = all_readers().get(entry.head.agent)
+    if reader is None:
+        return Indexed(entry, signature, b"", b"", {}, damaged)
+    links = reader.link(entry.capture(folder))
+    notes = {xxhash.xxh3_64_intdigest(record): note for record, note in links.notes.items()}
+    return Indexed(entry, signature, _packed(links.ties), _packed(links.records), notes, damaged)
+
+
+def _packed(ids: Iterable[bytes]) -> bytes:
+    return array("Q", map(xxhash.xxh3_64_intdigest, ids)).tobytes()

@@ -1,0 +1,1 @@
+"""The phases of a build, the workers that do them, and what is stale."""

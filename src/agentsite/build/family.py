@@ -1,0 +1,129 @@
+"""Everything from reading a family's logs to writing its pages. This runs in worker processes."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from agentsite.analysis.measure import Analyst
+from agentsite.build.cache import Cache, Facts
+from agentsite.build.plan import FamilyPlan
+from agentsite.config import Settings
+from agentsite.errors import AgentsiteError
+from agentsite.model import Problem, Spool
+from agentsite.output.writer import FolderWriter, Written
+from agentsite.redact import Redactor
+from agentsite.storage import fingerprint
+
+if TYPE_CHECKING:
+    from agentsite.render.session import SessionRenderer
+    from agentsite.render.theme import Theme
+
+
+class Destination(NamedTuple):
+    folder: Path
+    previous: Mapping[str, Written | None]
+    demo: bool
+
+
+class FamilyResult(NamedTuple):
+    fingerprint: int
+    facts: Facts
+    files: dict[str, Written]
+
+
+@dataclass
+class FamilyJob:
+    """Without a destination, families are only measured."""
+
+    settings: Settings
+    now: float
+    archive_folder: Path
+    cache: Cache
+    destination: Destination | None
+
+    def __reduce__(self) -> tuple[type["FamilyJob"], tuple[object, ...]]:
+        """Each process makes its own redactor, analyst and theme."""
+        return FamilyJob, tuple(getattr(self, field.name) for field in fields(self))
+
+    def __call__(self, plan: FamilyPlan) -> FamilyResult:
+        result = FamilyResult(plan.fingerprint, Facts(), {})
+        if fault := self._attempt(plan, result):
+            # One log that trips a fault in agentsite must not hide its relatives.
+            for alone in plan.split():
+                if own_fault := self._attempt(alone, result) if len(plan.entries) > 1 else fault:
+                    source = self._redactor.text(alone.entries[0].source)
+                    result.facts.failures.append(Problem(source, own_fault))
+        result.facts.revision = fingerprint(result.facts.summaries)
+        return result
+
+    def _attempt(self, plan: FamilyPlan, result: FamilyResult) -> str | None:
+        """Add the family to `result`, or say what went wrong."""
+        try:
+            with Spool() as spool:
+                facts, files = self._process(plan, spool)
+        except (AgentsiteError, OSError):
+            raise
+        except Exception as error:
+            # The error's text may quote the log, so only its place is given.
+            import traceback
+
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            place = f"{Path(frame.filename).name}:{frame.lineno}"
+            return f"skipped after a fault in agentsite ({type(error).__name__} at {place})"
+        total = result.facts
+        total.summaries += facts.summaries
+        total.documents += facts.documents
+        total.secrets = dict(Counter(total.secrets) + Counter(facts.secrets))
+        total.unknown_records = dict(
+            Counter(total.unknown_records) + Counter(facts.unknown_records)
+        )
+        result.files.update(files)
+        return None
+
+    def _process(self, plan: FamilyPlan, spool: Spool) -> tuple[Facts, dict[str, Written]]:
+        sessions = plan.read(self.archive_folder, self.settings, spool)
+        secrets = self._redactor.redact(sessions)
+        unknown: Counter[str] = Counter()
+        for session in sessions:
+            unknown.update(session.unknown_records)
+        summaries = self._analyst.summarise(sessions)
+        facts = Facts(summaries=summaries, secrets=secrets, unknown_records=unknown)
+        if self.destination is None:
+            return facts, {}
+        from agentsite.search.document import index_text
+
+        shown = [
+            (session, summary)
+            for session, summary in zip(sessions, summaries, strict=True)
+            if plan.shown is None or session.key in plan.shown
+        ]
+        writer = FolderWriter(self.destination.folder, self.destination.previous)
+        self._renderer.render([pair[0] for pair in shown], [pair[1] for pair in shown], writer)
+        facts.documents = [
+            self.cache.write_text(session.key, index_text(session), summary.ended_at or 0)
+            for session, summary in shown
+        ]
+        return facts, writer.files
+
+    @cached_property
+    def _redactor(self) -> Redactor:
+        return Redactor(self.settings.redact, home=Path.home())
+
+    @cached_property
+    def _analyst(self) -> Analyst:
+        return Analyst(self.settings, self.now)
+
+    @cached_property
+    def _renderer(self) -> "SessionRenderer":
+        from agentsite.render.session import SessionRenderer
+
+        return SessionRenderer(self.theme, self._analyst)
+
+    @cached_property
+    def theme(self) -> "Theme":
+        from agentsite.render.theme import Theme
+
+        return Theme(self.settings, demo=bool(self.destination and self.destination.demo))

@@ -1,0 +1,141 @@
+"""Shares work among processes, when there is enough of it to pay for starting them."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from agentsite.build.reporter import Reporter
+from agentsite.errors import AgentsiteError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+# In bytes of log: the least work that is shared, and the most that is handed over at once.
+_WORTH_SHARING = 6 * 2**20
+_BATCH = 6 * 2**20
+# What any task costs, however small its log.
+_TASK_OVERHEAD = 40_000
+# More workers than this gain little, and each holds its own copy of the code and theme.
+_MOST_WORKERS = 12
+
+
+class Sized(Protocol):
+    @property
+    def size(self) -> int: ...
+
+
+Task = TypeVar("Task", bound=Sized)
+Result = TypeVar("Result")
+
+
+def available_cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MOST_WORKERS)
+
+
+class Workers(ExitStack):
+    def __init__(self, jobs: int | None, reporter: Reporter) -> None:
+        super().__init__()
+        self._jobs = jobs or available_cores()
+        self._reporter = reporter
+        self._pool: Executor | None = None
+
+    def map(
+        self, label: str, job: Callable[[Task], Result], tasks: Sequence[Task]
+    ) -> Iterator[Result]:
+        """Results come in any order. `job` is pickled once, and may keep state in each process."""
+        total = sum(map(_weight, tasks))
+        with self._reporter.progress(label, total) as advance:
+            if self._jobs == 1 or len(tasks) < 2 or total < _WORTH_SHARING:
+                for task in tasks:
+                    yield job(task)
+                    advance(_weight(task))
+            else:
+                yield from self._shared(job, _batches(tasks, total, self._jobs), advance)
+
+    def release(self) -> None:
+        """Let the processes go, and their memory with them."""
+        self.close()
+        self._pool = None
+
+    def _shared(
+        self,
+        job: Callable[[Task], Result],
+        batches: list[list[Task]],
+        advance: Callable[[int], None],
+    ) -> Iterator[Result]:
+        import multiprocessing
+        import pickle
+        import tempfile
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+
+        if self._pool is None:
+            context = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(self._jobs, context, initializer=_follow_parent)
+            self.callback(self._pool.shutdown, cancel_futures=True)
+        with tempfile.TemporaryDirectory(prefix="agentsite-") as folder:
+            with open(job_file := os.path.join(folder, "job"), "wb") as file:
+                pickle.dump(job, file)
+            weights = {
+                self._pool.submit(_run, job_file, batch): sum(map(_weight, batch))
+                for batch in batches
+            }
+            try:
+                for future in as_completed(weights):
+                    yield from future.result()
+                    advance(weights.pop(future))
+            except BrokenExecutor:
+                raise AgentsiteError(
+                    "A worker process was killed, perhaps for lack of memory. Try --jobs 1."
+                ) from None
+            except BaseException:
+                # The locks are released next, so no worker may still be writing.
+                self.release()
+                raise
+
+
+def _weight(task: Sized) -> int:
+    return task.size + _TASK_OVERHEAD
+
+
+def _batches(tasks: Sequence[Task], total: int, jobs: int) -> list[list[Task]]:
+    """Large tasks first, and ever smaller batches, so that all workers finish together."""
+    batches: list[list[Task]] = []
+    room = 0
+    for task in sorted(tasks, key=_weight, reverse=True):
+        if room <= 0:
+            batches.append([])
+            room = min(_BATCH, total // (4 * jobs))
+        batches[-1].append(task)
+        room -= _weight(task)
+        total -= _weight(task)
+    return batches
+
+
+def _run(job_file: str, batch: list[Any]) -> list[Any]:
+    return list(map(_load(job_file), batch))
+
+
+@lru_cache(maxsize=1)
+def _load(job_file: str) -> Any:
+    import pickle
+
+    with open(job_file, "rb") as file:
+        return pickle.load(file)
+
+
+def _follow_parent() -> None:
+    """A worker ends when its parent does, even if that was killed. Ctrl+C is the parent's."""
+    import multiprocessing
+    import signal
+    import threading
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()

@@ -1,0 +1,68 @@
+"""The command line: the only code that prints or exits."""
+
+import errno
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from agentsite import __version__
+from agentsite.errors import AgentsiteError
+
+# Each command is the `command` of its module, which is imported only when it is needed.
+_COMMANDS = {
+    "build": "build",
+    "serve": "serve",
+    "sources": "sources",
+    "list": "list",
+    "usage": "usage",
+    "import": "import_",
+    "forget": "forget",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(
+            f"{__name__}.{_COMMANDS[cmd_name]}"
+        ).command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except AgentsiteError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            raise click.ClickException(describe_os_error(error)) from None
+
+
+def describe_os_error(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    advice = " Nothing was lost. Free some space and run it again." if full else ""
+    return f"{place}{error.strerror or error}.{advice}"
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="agentsite")
+def main() -> None:
+    """Turn the logs of your coding agents into a searchable static site.
+
+    \b
+    Example:
+      agentsite build --open
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A title in any script must not end a command whose terminal cannot show it.
+            stream.reconfigure(errors="replace")

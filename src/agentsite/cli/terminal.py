@@ -1,0 +1,106 @@
+"""Prints tables, JSON, warnings and progress. Log text never reaches the terminal as a control."""
+
+import re
+import shutil
+import sys
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from agentsite.build.reporter import Reporter
+
+if TYPE_CHECKING:
+    from agentsite.model import Problem
+
+SHOWN_PROBLEMS = 20
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Work under this many bytes is over before a bar could be read.
+_WORTH_A_BAR = 2**21
+
+
+class TerminalReporter(Reporter):
+    def note(self, message: str) -> None:
+        click.echo(message, err=True)
+
+    @contextmanager
+    def progress(self, label: str, total: int) -> Iterator[Callable[[int], None]]:
+        hidden = total < _WORTH_A_BAR or not sys.stderr.isatty()
+        with click.progressbar(
+            length=total, label=f"{label:9}", file=sys.stderr, hidden=hidden
+        ) as bar:
+            yield bar.update
+
+
+def plain(text: str) -> str:
+    return _CONTROLS.sub(" ", text)
+
+
+def short_path(path: str | Path) -> str:
+    path, home = Path(path), Path.home()
+    return plain(str("~" / path.relative_to(home) if path.is_relative_to(home) else path))
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def warn(message: str) -> None:
+    click.echo(f"Warning: {plain(message)}", err=True)
+
+
+def print_problems(problems: Sequence["Problem"], total: int) -> None:
+    if not total:
+        return
+    warn(f"{counted(total, 'problem')} in reading:")
+    # One bad file must not crowd out the others.
+    first_of_file = {problem.file: problem for problem in reversed(problems)}
+    ranked = sorted(problems, key=lambda problem: first_of_file[problem.file] is not problem)
+    shown = ranked[: max(SHOWN_PROBLEMS, len(first_of_file))]
+    for problem in sorted(shown, key=lambda problem: (problem.file, problem.line or 0)):
+        line = f":{problem.line}" if problem.line else ""
+        click.echo(f"  {short_path(problem.file)}{line}: {plain(problem.message)}", err=True)
+    if total > len(shown):
+        click.echo(f"  and {total - len(shown):,} more", err=True)
+
+
+def print_json(value: Any) -> None:
+    import msgspec
+
+    click.echo(msgspec.json.format(msgspec.json.encode(value)))
+
+
+def print_table(
+    header: Sequence[str], rows: Sequence[Sequence[str]], numeric: Sequence[int] = ()
+) -> None:
+    """`numeric` columns are aligned right. On a terminal, the last column is cut to fit."""
+    table = [[plain(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(_width(row[column]) for row in table) for column in range(len(header))]
+    room = shutil.get_terminal_size().columns - sum(widths[:-1]) - 2 * len(widths[:-1])
+    for row in table:
+        if sys.stdout.isatty() and len(header) - 1 not in numeric:
+            row[-1] = _cut(row[-1], max(room, 24))
+        cells = [
+            padding + cell if column in numeric else cell + padding
+            for column, cell in enumerate(row)
+            for padding in [" " * (widths[column] - _width(cell))]
+        ]
+        click.echo("  ".join(cells).rstrip())
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _cut(text: str, width: int) -> str:
+    if _width(text) <= width:
+        return text
+    text = text[:width]
+    while _width(text) >= width:
+        text = text[:-1]
+    return f"{text}…"
