@@ -36,7 +36,7 @@ export default [
     },
   },
   {
-    files: ["themes/default/js/boot.js", "themes/default/js/core/{site,prefs}.js"],
+    files: ["themes/default/js/*.js", "themes/default/js/core/{site,prefs,storage-mirror}.js"],
     rules: { "no-restricted-globals": "off" },
   },
   {

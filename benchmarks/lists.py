@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from tests.support.browser import DESKTOP, file_url, visit
 from tests.support.summaries import key_of, lists_of, summarise, talk
 
-WORDS = ["fix", "add", "cache", "parser", "review", "login", "flaky", "test", "deploy", "retry", "schema", "index", "docs", "merge"]
+WORDS = ["fix", "add", "cache", "parser", "review", "login", "flaky", "test", "deploy", "retry"]
 STATES = ["sort=cost", "sort=title", "group=project", "q=cache", "weekday=2&hour=9", "view=board"]
 
 # Milliseconds from a change until the frame after it.

@@ -79,6 +79,14 @@ def test_pinned_steps_show_their_text_and_unpin(listing, site):
     expect(listing.locator(".step-text")).to_have_count(1)
 
 
+def test_an_excerpt_styles_markdown_and_loses_no_words(listing):
+    text = "## Done\n**Fixed `a*b`** in 2 * 3 <i>ways\n```py\n**raw**\n```\n| x |\n``` open"
+    listing.evaluate("text => Dom.fill(document.body, StepText.draw({kind: 'reply', text}))", text)
+    shown = "Done\n**Fixed a*b** in 2 * 3 <i>ways\n**raw**\n| x |\n``` open"
+    assert listing.locator(".step-text").text_content() == shown
+    expect(listing.locator("strong")).to_have_text("Done")
+
+
 def test_built_in_edits_show_in_any_browser_and_a_later_edit_wins(page, tmp_path):
     far_future = 9e9
     edits = [Star(key_of("One"), far_future, True), Pin(key_of("One"), 1, 0, True)]
@@ -109,3 +117,12 @@ def test_with_a_saver_edits_go_to_it_and_a_session_left_out_can_come_back(page, 
     press(page, "Show hidden sessions")
     press(page.locator(".left-out"), "Restore")
     assert saved().hidden() == set()
+
+
+def test_an_edit_that_could_not_be_saved_says_so_and_is_sent_again(listing):
+    listing.evaluate("Curation.saveWith(() => Promise.reject(new Error('stopped')))")
+    press(row(listing, "Docs"), "Star")
+    expect(listing.locator("[data-edits]")).to_contain_text("only in this browser")
+    listing.evaluate("Curation.saveWith(async (file) => { window.saved = file; })")
+    expect(listing.locator("[data-edits]")).to_be_empty()
+    assert key_of("Docs") in listing.evaluate("window.saved")

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from agentsite.output.chunks import write_bytes_chunk, write_chunk
 from agentsite.render import formats
+from agentsite.render.projects import project_page
 from agentsite.render.theme import Theme
 from tests.support.browser import PHONE, assert_fits_width, file_url, visit
 from tests.support.lists import expect_titles
@@ -14,6 +15,19 @@ from tests.support.summaries import SETTINGS, lists_of, summarise, talk
 
 LIGHT, DARK = "rgb(255, 255, 255)", "rgb(15, 18, 22)"
 TEXT = "é 漢 😀 \u2028 </script>"
+
+# What Firefox does from disk.
+STORAGE_FOR_EACH_FILE = """{
+  const [real, prefix] = [localStorage, location.pathname + " "];
+  const keys = () => Object.keys(real).filter((key) => key.startsWith(prefix));
+  Object.defineProperty(window, "localStorage", {value: {
+    getItem: (key) => real.getItem(prefix + key),
+    setItem: (key, text) => real.setItem(prefix + key, text),
+    removeItem: (key) => real.removeItem(prefix + key),
+    key: (n) => keys()[n].slice(prefix.length),
+    get length() { return keys().length; },
+  }});
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +88,24 @@ def test_pages_work_where_storage_is_refused(page, folder):
     page.get_by_role("button", name="Star", exact=True).click()
     expect(page.locator(".toast")).to_contain_text("will not keep your edits")
     expect(page.locator("[data-action=star]")).to_have_attribute("aria-pressed", "true")
+
+
+def test_preferences_cross_pages_where_each_file_has_its_own_storage(new_page, folder):
+    page = new_page(user_agent="Firefox/153.0")
+    page.add_init_script(STORAGE_FOR_EACH_FILE)
+    visit(page, file_url(folder) + "sessions.html")
+    page.get_by_label("Switch between light and dark").click()
+    page.get_by_role("button", name="Star", exact=True).click()
+    visit(page, file_url(folder) + project_page("shop"))
+    expect(page.locator("body")).to_have_css("background-color", DARK)
+    expect(page.locator("[data-action=star]")).to_have_attribute("aria-pressed", "true")
+
+
+def test_over_http_a_frame_is_never_the_store(page, folder, serve_folder):
+    visit(page, serve_folder(folder) + "files.html")
+    page.evaluate("window.heard = 0; onmessage = () => heard++; void StorageMirror.connect()")
+    expect(page.frame_locator("iframe").locator("body[data-mounted]")).to_be_attached()
+    assert page.evaluate("heard") == 0
 
 
 def test_on_a_phone_the_menu_holds_the_links_that_do_not_fit(new_page, folder):

@@ -123,7 +123,8 @@ def test_a_library_ships_only_when_asked_for_and_brings_what_it_needs(tmp_path):
     assets.write(site)
     assets.write_library("top", asked)
     assert list(asked) == ["assets/vendor/low-1/l.js", "assets/vendor/top-1/t.js"]
-    assert not [path for path in site if "vendor" in path]
+    assert not site.keys() & asked.keys()
+    assert any(path.startswith("assets/vendor/highlight-") for path in site)
     assert b"Low's licence" in site["THIRD_PARTY_NOTICES.txt"]
 
 

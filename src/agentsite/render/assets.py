@@ -49,8 +49,10 @@ class Assets:
         return [asset.path for name in bundles if (asset := self._bundle(name, language))]
 
     def write(self, writer: Writer) -> None:
-        """Write what every site has. Libraries are written by the pages that use them."""
-        for name in self._bundles:
+        """Write what every site has. Other libraries are written by the pages that use them."""
+        for name, bundle in self._bundles.items():
+            for library in bundle.vendor:
+                self.write_library(library, writer)
             for asset in (self._bundle(name, "css"), self._bundle(name, "js")):
                 if asset:
                     writer.write(*asset)

@@ -27,6 +27,8 @@ class Bundle(Struct, forbid_unknown_fields=True):
 
     css: list[str] = []
     js: list[str] = []
+    # Libraries that any of its pages may load, and so every site has.
+    vendor: list[str] = []
 
 
 class Manifest(Struct, forbid_unknown_fields=True):
@@ -56,6 +58,7 @@ class ThemeFiles:
             for name, bundle in _manifest(folder).pages.items():
                 merged.setdefault(name, Bundle()).css.extend(bundle.css)
                 merged[name].js.extend(bundle.js)
+                merged[name].vendor.extend(bundle.vendor)
         return merged
 
 

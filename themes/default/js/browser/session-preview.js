@@ -19,21 +19,20 @@ const SessionPreview = (() => {
       session.endedAt !== null && Format.dateTime(session.endedAt),
       session.activeSeconds !== null &&
         t("{time} active", { time: Format.duration(session.activeSeconds) }),
+      (session.totalCost !== null || session.unpriced > 0) &&
+        SessionParts.cost(session).textContent,
       session.prompts > 0 && tn("{n} prompt", "{n} prompts", session.prompts),
       session.toolCalls > 0 && tn("{n} tool call", "{n} tool calls", session.toolCalls),
       session.failures > 0 && t("{n} failed", { n: session.failures }),
       session.commits > 0 && tn("{n} commit", "{n} commits", session.commits),
     ];
-    const lines = [where, howMuch, [session.verdict]].map((parts) =>
-      el("p", null, parts.filter(Boolean).join(" · ")),
-    );
+    const lines = [where, howMuch].map((parts) => el("p", null, parts.filter(Boolean).join(" · ")));
     const verdict = el(
       "div",
       { class: "chips" },
-      SessionParts.badges(session),
-      (session.totalCost !== null || session.unpriced > 0) &&
-        el("strong", null, SessionParts.cost(session)),
       session.grade && Widgets.grade(session.grade),
+      SessionParts.badges(session),
+      el("span", null, session.verdict),
     );
     return el("div", { class: "preview-facts" }, el("div", { class: "muted" }, lines), verdict);
   }

@@ -33,9 +33,37 @@ const StepText = (() => {
     return { kind: "tool", text: texts.filter(Boolean).join("\n") };
   }
 
+  /** A fenced block or a table, a heading, bold words, or a span of code. */
+  const MARKDOWN =
+    /^```.*\n([^]*?)^```$|((?:^\|.*\n?)+)|^#{1,6} ([^#\n].*)|\*\*([^*\n]+)\*\*|`([^`\n]+)`/gm;
+  const STYLED_LENGTH = 50_000;
+
+  /**
+   * Just enough of Markdown for an excerpt to read well. The session's page renders all of it.
+   * @param {string} text
+   * @returns {DomChild}
+   */
+  function styled(text) {
+    const { el } = Dom;
+    /** @type {DomChild[]} */
+    const pieces = [];
+    let done = 0;
+    for (const match of text.slice(0, STYLED_LENGTH).matchAll(MARKDOWN)) {
+      const [whole, fenced, table, heading, bold, code] = match;
+      const strong = heading ?? bold;
+      const piece = strong
+        ? el("strong", null, styled(strong))
+        : el("code", null, code ?? table ?? fenced.trimEnd());
+      pieces.push(text.slice(done, match.index), piece);
+      done = match.index + whole.length;
+    }
+    return [pieces, text.slice(done)];
+  }
+
   /** Long text is folded, never cut. */
   function draw(/** @type {{kind: string, text: string}} */ { kind, text }) {
-    const body = Dom.el("div", { class: "step-text", "data-kind": kind }, text.trim());
+    const content = kind === "tool" ? text.trim() : styled(text.trim());
+    const body = Dom.el("div", { class: "step-text", "data-kind": kind }, content);
     const isLong =
       text.length > FOLD_AFTER.characters || text.split("\n").length > FOLD_AFTER.lines;
     if (!isLong) return body;

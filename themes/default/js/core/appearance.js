@@ -1,4 +1,4 @@
-/* global Dom, Page, Prefs */
+/* global Dom, Page, Prefs, StorageMirror */
 "use strict";
 
 /** Light or dark: the system's choice, unless the reader or an embedding page made another. */
@@ -36,7 +36,9 @@ const Appearance = (() => {
 
   Page.register("*", (root, signal) => {
     Dom.on(root, "click", "[data-theme-toggle]", toggle, signal);
-    Prefs.onChange("theme", () => apply(Prefs.get("theme", null)), signal);
+    const applyChoice = () => apply(Prefs.get("theme", null));
+    Prefs.onChange("theme", applyChoice, signal);
+    if (StorageMirror.isNeeded) applyChoice();
     addEventListener("message", ({ data }) => data?.type === "theme:set" && apply(data.theme), {
       signal,
     });

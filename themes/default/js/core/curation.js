@@ -7,6 +7,7 @@
  */
 const Curation = (() => {
   const PREFERENCE = "curation";
+  const UNSENT = "curation-unsent";
   const TITLE_LIMIT = 500;
   const changes = new EventTarget();
   /** @type {Map<string, CurationEdit>} */
@@ -61,7 +62,7 @@ const Curation = (() => {
     }
     const kept = Prefs.set(PREFERENCE, [...local.values()]);
     announce();
-    if (saver) save();
+    if (saver) save(saver);
     else if (!kept) warnSoon(t("This browser will not keep your edits. Save a curation file."));
     return () => change(before);
   }
@@ -74,10 +75,16 @@ const Curation = (() => {
     setTimeout(() => Toast.show(message));
   }
 
-  function save() {
-    saver?.(file()).catch(() =>
-      warnSoon(t("Not saved to disk. The edit is kept in this browser.")),
-    );
+  /** @param {(file: string) => Promise<unknown>} send */
+  async function save(send) {
+    try {
+      await send(file());
+      Prefs.set(UNSENT, null);
+    } catch {
+      Prefs.set(UNSENT, true);
+      warnSoon(t("Not saved to disk. The edit is kept in this browser."));
+    }
+    announce();
   }
 
   /** This browser's edits, as the text of a curation file. */
@@ -136,14 +143,16 @@ const Curation = (() => {
     /** @type {(listener: () => void, signal: AbortSignal) => void} */
     onChange: (listener, signal) => changes.addEventListener("change", listener, { signal }),
     /** Whether edits go straight to disk. */
-    isSaving: () => Boolean(saver),
+    isSaving: () => Boolean(saver) && !Prefs.get(UNSENT, false),
     /**
      * For `agentsite serve`: hand over the file after every edit.
      * @param {(file: string) => Promise<unknown>} send
      */
     saveWith(send) {
       saver = send;
-      announce();
+      readLocal();
+      if (Prefs.get(UNSENT, false)) save(send);
+      else announce();
     },
   };
 })();

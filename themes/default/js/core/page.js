@@ -1,4 +1,4 @@
-/* global Dom, Strings, Toast */
+/* global Dom, StorageMirror, Strings, Toast */
 "use strict";
 
 /** Starts and stops the scripts of the page that is shown. */
@@ -22,6 +22,8 @@ const Page = (() => {
     unmount();
     const { signal } = (mounted = new AbortController());
     signal.addEventListener("abort", () => delete root.dataset.mounted);
+    if (StorageMirror.isNeeded) await StorageMirror.connect();
+    if (signal.aborted) return;
     const own = registered.filter(({ kind }) => kind === "*" || kind === root.dataset.page);
     await Promise.all(own.map(async (script) => script.mount(root, signal)).map(reportFailure));
     if (!signal.aborted) root.dataset.mounted = "";

@@ -1,3 +1,4 @@
+/* global StorageMirror */
 "use strict";
 
 /** JSON values kept in this browser, or just for this page where storage is refused or full. */
@@ -28,8 +29,10 @@ const Prefs = (() => {
    */
   function set(name, value) {
     try {
-      if (value === null) localStorage.removeItem(PREFIX + name);
-      else localStorage.setItem(PREFIX + name, JSON.stringify(value));
+      const [key, text] = [PREFIX + name, value === null ? null : JSON.stringify(value)];
+      if (text === null) localStorage.removeItem(key);
+      else localStorage.setItem(key, text);
+      StorageMirror.send({ key, text });
       unsaved.delete(name);
       return true;
     } catch {

@@ -1,6 +1,6 @@
 "use strict";
 
-/** The page's place in the site. No other script touches `location` or `history`. */
+/** The page's place in the site. No page script touches `location` or `history`. */
 const Site = (() => {
   /** This page's path inside the site, such as "sessions/KEY.html". */
   const path = () => document.body.dataset.path ?? "";
