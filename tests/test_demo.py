@@ -7,6 +7,7 @@ import pytest
 from agentsite.model import Event, Prompt, Reply, Thinking, ToolCall, ToolKind
 from scripts.demo.stories import demo_files
 from tests.support.sessions import read_families
+from tests.support.site_text import find_text
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -74,3 +75,8 @@ def test_every_kind_of_message_is_there(sessions):
     assert steps_of(sessions, Thinking)
     replies = "\n".join(reply.text for reply in steps_of(sessions, Reply))
     assert [mark for mark in ("```mermaid", "|---|", "味噌") if mark not in replies] == []
+
+
+def test_the_site_builds_strictly_and_masks_the_password(demo_site):
+    found = find_text(demo_site, ["tide@demo7", "/Users/demo", "DB_PASSWORD=[REDACTED:password]"])
+    assert list(found) == ["DB_PASSWORD=[REDACTED:password]"]
