@@ -2,6 +2,7 @@
 
 import json
 import re
+from string import ascii_lowercase
 
 import pytest
 
@@ -11,9 +12,9 @@ from tests.support.cli import Home
 from tests.support.site_text import decoded_files, find_text
 
 USER = "zanzibaruser"
-# Letters and digits only, so that the search index would hold each as one word.
-PASSWORD = "Otter" + noise(12, "password")
-ORDINARY = "Heron" + noise(12, "ordinary")
+# 16 lower-case letters, so that the search index would hold each as one word.
+PASSWORD = noise(16, "password", ascii_lowercase)
+ORDINARY = noise(16, "ordinary", ascii_lowercase)
 
 # Changing these would make a record unreadable, or cut its links.
 STRUCTURE = re.compile(
@@ -38,7 +39,8 @@ class Planter:
             return value
         if field == "arguments":
             return json.dumps(self.plant(json.loads(value), "input"))
-        self.fields[body := noise(36, field)] = field
+        body = noise(36, field, ascii_lowercase)
+        self.fields[body[:16]] = field
         secrets = f" ghp{'_'}{body} {PASSWORD} {ORDINARY}"
         # Patches and wrapped text get them on the inside.
         if field == "input":

@@ -42,7 +42,7 @@ def find_text(folder, needles):
     """For each needle that occurs in a file or its name, those files.
 
     Case is ignored, as the search index holds words in lower case. It also splits them at
-    punctuation, so look for a long run of letters and digits.
+    punctuation and changes of case, so look for at most 16 lower-case letters.
     """
     texts = {name: f"{name}\n{text}".lower() for name, text in decoded_files(folder).items()}
     found = {

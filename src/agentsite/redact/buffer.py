@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import itemgetter
 
 # No UTF-8 holds 0xFF, and the line breaks let a rule treat each string's ends as a line's.
 BOUNDARY = b"\xff"
@@ -12,7 +13,7 @@ _SEPARATOR = b"\n" + BOUNDARY + b"\n"
 _COLOUR = rb"(?:\x1b|\\u001[bB])\[[0-9;:]{0,40}[mK]"
 _COLOURS = re.compile(b"(%b)" % _COLOUR)
 _COLOURS_UNESCAPED = re.compile(rb"(\x1b\[[0-9;:]{0,40}[mK])")  # the same, but far quicker
-_LINE_BREAKS = re.compile(rb"(\n\xff\n|\r?\n(?!\xff)[-+ ]?)")
+_LINE_BREAKS = re.compile(rb"(\r?\n[-+ ]?)")
 
 Replacement = tuple[int, int, bytes]
 
@@ -25,8 +26,11 @@ class TextBuffer:
     """Rules read `plain`, which has no colour codes. All offsets are into it."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._texts = [text.encode(errors="surrogatepass") for text in texts]
-        self._raw = self.plain = _SEPARATOR.join([b"", *self._texts, b""])
+        encoded = [text.encode(errors="surrogatepass") for text in texts]
+        self._raw = self.plain = _SEPARATOR.join([b"", *encoded, b""])
+        gap = len(_SEPARATOR)
+        self._starts = list(accumulate((len(text) + gap for text in encoded), initial=gap))
+        del encoded
         self._code_offsets: list[int] = []
         self._removed = [0]
         escaped = b"\\u001" in self._raw
@@ -45,35 +49,31 @@ class TextBuffer:
 
     def replace(self, replacements: Iterable[Replacement]) -> Iterator[tuple[int, str]]:
         """The index and new text of each string that changes. Spans are sorted and apart."""
-        pieces: list[bytes] = []
-        done = 0
-        for start, end, new in replacements:
+        raw = memoryview(self._raw)
+        for index, edits in groupby(self._by_string(replacements), key=itemgetter(0)):
+            result = bytearray()
+            done = self._starts[index]
+            for _, start, end, new in edits:
+                old = self._raw[start:end]
+                result += raw[done:start]
+                result += _keeping_layout(old, new) if b"\n" in old or b"[" in old else new
+                done = end
+            result += raw[done : self._starts[index + 1] - len(_SEPARATOR)]
+            yield index, result.decode(errors="replace")
+
+    def _by_string(self, spans: Iterable[Replacement]) -> Iterator[tuple[int, int, int, bytes]]:
+        """Spans of the raw buffer, cut to each string: a user's `\\s*` may reach past its end."""
+        starts = self._starts
+        for start, end, new in spans:
             if self._code_offsets:
                 start += self._removed[bisect_right(self._code_offsets, start)]
                 end += self._removed[bisect_left(self._code_offsets, end)]
-            old = self._raw[start:end]
-            if b"\n" in old or b"[" in old or BOUNDARY in old:
-                start, end = self._whole_separators(start, end, done)
-                new = _keeping_layout(self._raw[start:end], new)
-            pieces += (self._raw[done:start], new)
-            done = end
-        if not pieces:
-            return
-        pieces.append(self._raw[done:])
-        results = b"".join(pieces).split(_SEPARATOR)[1:-1]
-        del pieces
-        for index, (old, new) in enumerate(zip(self._texts, results, strict=True)):
-            if old != new:
-                yield index, new.decode(errors="replace")
-
-    def _whole_separators(self, start: int, end: int, done: int) -> tuple[int, int]:
-        """Shrink a span that covers part of a separator, as a user's `\\s*` may."""
-        if (at := self._raw.find(_SEPARATOR, max(start - 2, 0), start + 2)) >= 0:
-            start = at + len(_SEPARATOR)
-        if (at := self._raw.find(_SEPARATOR, max(end - 2, 0), end + 2)) >= 0:
-            end = at
-        start = max(start, done)
-        return start, max(start, end)
+            index = max(bisect_right(starts, start) - 1, 0)
+            while index + 1 < len(starts) and starts[index] < end:
+                first, last = max(start, starts[index]), starts[index + 1] - len(_SEPARATOR)
+                if first < min(end, last):
+                    yield index, first, min(end, last), new
+                index += 1
 
 
 def _keeping_layout(old: bytes, new: bytes) -> bytes:

@@ -22,7 +22,7 @@ _DISTINCTIVE = 12
 
 
 class KnownSecrets:
-    """`vocabulary` holds words that stay readable even if one is also a password."""
+    """`vocabulary` holds lower-case names that stay readable even if one is also a password."""
 
     def __init__(self, vocabulary: Iterable[str] = ()) -> None:
         self._vocabulary = frozenset(vocabulary)
@@ -64,9 +64,7 @@ class KnownSecrets:
     def _build(self) -> BytesAhoCorasick:
         kinds: dict[str, str] = {}
         for value, kind in self._kinds.items():
-            if not is_everyday(value) and not (
-                value.isalpha() and value.lower() in self._vocabulary
-            ):
+            if not is_everyday(value) and value.lower() not in self._vocabulary:
                 for spelling in _spellings(value):
                     _keep_best(kinds, spelling, kind)
         self._spelling_kinds = list(kinds.values())

@@ -13,7 +13,6 @@ from agentsite.redact.fields import Entry, Fields
 from agentsite.redact.finding import Finding
 from agentsite.redact.homes import Homes
 from agentsite.redact.known import KnownSecrets
-from agentsite.redact.names import words_of
 from agentsite.redact.scanner import Scanner
 
 
@@ -30,8 +29,9 @@ class Redactor:
         if not self._enabled:
             return {}
         folders = [path for session in family for path in (session.cwd, session.root) if path]
-        labels = [f"{session.agent_label} {session.project or ''}" for session in family]
-        known = KnownSecrets(words_of(" ".join(labels)))
+        known = KnownSecrets(
+            name.lower() for session in family for name in (session.agent, session.project) if name
+        )
         redaction = _Redaction(self._scanner, known, Homes(self._home, folders))
         redaction.learn(family)
         for session in family:
