@@ -13,45 +13,59 @@ const SearchIndex = (() => {
   let runtime = null;
 
   /**
+   * A Pagefind that is handed its files, since it cannot fetch them from disk.
+   * @param {unknown} entry
+   * @param {(url: string) => Promise<Uint8Array<ArrayBuffer>>} bytesOf
+   */
+  function instance(entry, bytesOf) {
+    const pagefind = new PagefindInstance({ basePath: "/" });
+    pagefind.throttledFetch = async (url) => ({
+      json: async () => entry,
+      arrayBuffer: async () => (await bytesOf(url)).buffer,
+    });
+    return pagefind;
+  }
+
+  /**
+   * Load the script and the WebAssembly that all volumes share.
+   * @param {string} script
+   */
+  async function startRuntime(script) {
+    try {
+      const [wasm] = await Promise.all([Chunks.bytes("search/wasm"), Vendor.loadFile(script)]);
+      await instance(null, async () => wasm).loadWasm("unknown");
+    } catch (error) {
+      runtime = null;
+      throw error;
+    }
+  }
+
+  /**
    * Gives a function that looks a token up in one Pagefind index.
    * @param {string} name
    * @param {string} script
    */
   async function openVolume(name, script) {
-    const [volume] = await Promise.all([
-      Chunks.load(name, { keep: false }),
-      Vendor.loadFile(script),
-    ]);
+    runtime ??= startRuntime(script);
+    const [volume] = await Promise.all([Chunks.load(name, { keep: false }), runtime]);
     /** @type {unknown} */
     let failure = null;
-
-    /** @param {string} url */
-    async function bytesOf(url) {
+    const pagefind = instance(volume.entry, async (url) => {
       if (url.endsWith(".pf_meta")) return Uint8Array.from(volume.meta);
-      if (url.startsWith("/wasm.")) return Chunks.bytes("search/wasm");
       // Pagefind would carry on without the chunk, and so leave hits out unnoticed.
       return Chunks.bytes(`${name}-${url.split(/[/.]/)[2]}`).catch((error) => {
         throw (failure = error);
       });
-    }
-
-    const pagefind = new PagefindInstance({ basePath: "/" });
-    pagefind.throttledFetch = async (url) => ({
-      json: async () => volume.entry,
-      arrayBuffer: async () => (await bytesOf(url)).buffer,
     });
     // With no language, Pagefind does not start a text segmenter, which tokens have no use for.
-    const start = (/** @type {boolean} */ first) => pagefind.init("", { load_wasm: first });
-    // All volumes share the WebAssembly that the first one loads.
-    if (runtime) await runtime.then(() => start(false));
-    else await (runtime = start(true)).catch((error) => ((runtime = null), Promise.reject(error)));
+    await pagefind.init("", { load_wasm: false });
 
     const sectionAt = sectionFinder(volume.keys, volume.sections);
     return async (/** @type {string} */ token) => {
       failure = null;
       // Pagefind loads one chunk for a prefix, though the words that start with it may run on.
       const further = volume.chunkStarts.filter((/** @type {string} */ s) => s.startsWith(token));
-      if (further.length) await pagefind.preload(further.join(" "));
+      if (further.length) await pagefind.preload([token, ...further].join(" "));
       const { results } = await pagefind.search(token);
       if (failure) throw failure;
       return [...new Set(results[0]?.words.map(sectionAt))];

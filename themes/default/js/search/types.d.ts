@@ -89,6 +89,7 @@ declare class PagefindInstance {
   constructor(options: { basePath: string });
   throttledFetch(url: string): Promise<Partial<Response>>;
   init(language: string, options: { load_wasm: boolean }): Promise<void>;
+  loadWasm(language: string): Promise<void>;
   preload(terms: string): Promise<void>;
   search(terms: string): Promise<{ results: { words: number[] }[] }>;
 }
