@@ -104,6 +104,7 @@ class _Html:
         return "".join(out).replace("\0", "")
 
     def _start(self, tag: Any, start: int) -> None:
+        detail: Any
         name, detail = (tag, None) if isinstance(tag, str) else next(iter(tag.items()))
         match name:
             case "Paragraph":

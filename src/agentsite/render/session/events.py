@@ -1,0 +1,58 @@
+"""Rows for what happened around the conversation: commands, hooks, compactions and the like."""
+
+from agentsite.analysis.text import plain_text, shorten, without_escapes
+from agentsite.model import Event
+from agentsite.render.session.previews import NOTE_LENGTH
+from agentsite.render.session.rows import Row
+from agentsite.render.session.text import made_visible
+from agentsite.render.strings import t
+
+# Written by a model, for people or for another model.
+MARKDOWN_EVENTS = frozenset({"notification", "agent_message", "recap", "compaction"})
+TYPED_EVENTS = frozenset({"command", "shell"})
+_TYPED_LENGTH = 600
+
+
+def event_row(index: int, event: Event) -> Row:
+    """It opens unless its line says everything."""
+    # The theme has a component named "notice".
+    sort = "remark" if event.kind == "notice" else event.kind
+    row = Row("line", index, f"event {sort}", _verb(event))
+    label, text = event.label.strip(), without_escapes(event.text[:4000]).strip()
+    if event.kind in TYPED_EVENTS:
+        row.classes = f"typed {event.kind}"
+        row.target = shown_label = shorten(made_visible(label[:4000]), _TYPED_LENGTH)
+        row.note = shown_text = shorten(text, NOTE_LENGTH)
+    else:
+        row.title = shown_label = shorten(label, NOTE_LENGTH)
+        shown_text = ""
+        if event.kind in ("recap", "agent_message", "api_error"):
+            row.note = shown_text = plain_text(text, 400)
+        elif not label:
+            row.title = shown_text = shorten(text, NOTE_LENGTH)
+        elif event.kind in ("notice", "interruption", "mode") or event.failed:
+            row.note = shown_text = shorten(text, NOTE_LENGTH)
+    row.opens = (shown_label, shown_text) != (label, text) or len(event.text) > 4000
+    if event.failed or event.kind == "api_error":
+        row.classes += " failed"
+        row.result = t("failed") if event.kind != "api_error" else ""
+    elif event.kind in ("context", "hook"):
+        row.folds_as = "context"
+    return row
+
+
+def _verb(event: Event) -> str:
+    verbs = {
+        "command": t("Command"),
+        "shell": t("You ran"),
+        "notification": t("Notification"),
+        "agent_message": t("Message from"),
+        "hook": t("Hook"),
+        "recap": t("Recap"),
+        "compaction": t("Context compacted"),
+        "api_error": t("API error"),
+        "interruption": t("Interrupted"),
+        "mode": t("Mode"),
+        "context": t("Context"),
+    }
+    return verbs.get(event.kind) or t("Notice")

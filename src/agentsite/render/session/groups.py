@@ -1,0 +1,85 @@
+"""Folds runs of uneventful steps, and abandoned branches, into one line each."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from agentsite.analysis.text import shorten
+from agentsite.render.session.rows import Row
+from agentsite.render.strings import t, tn
+
+# How many it takes to fold. Looking around says less than running or changing something.
+_SHORTEST_RUN = {"look": 3, "context": 3, "shell": 6, "change": 5, "tool": 5}
+_ASIDES = ("aside", "context")
+
+
+def grouped(rows: Sequence[Row]) -> Iterator[Row]:
+    for abandoned, neighbours in groupby(rows, lambda row: row.abandoned):
+        branch = list(neighbours)
+        if abandoned:
+            size = tn("{n} step", "{n} steps", sum(row.form != "fork" for row in branch))
+            title = t("The user went back and continued from before this")
+            yield Row("group", -1, "abandoned", t("Abandoned branch"), title, result=size)
+        yield from _with_runs(branch)
+        if abandoned:
+            yield Row("end", -1)
+
+
+def _with_runs(rows: Sequence[Row]) -> Iterator[Row]:
+    start = 0
+    while start < len(rows):
+        sort = rows[start].folds_as
+        end = _run_end(rows, start) if sort in _SHORTEST_RUN else start + 1
+        members = [row for row in rows[start:end] if row.folds_as == sort]
+        if len(members) >= _SHORTEST_RUN.get(sort, 2):
+            yield _heading(sort, members)
+            yield from rows[start:end]
+            yield Row("end", -1)
+        else:
+            yield from rows[start:end]
+        start = end
+
+
+def _run_end(rows: Sequence[Row], start: int) -> int:
+    sort, end = rows[start].folds_as, start + 1
+    for place in range(end, len(rows)):
+        if rows[place].folds_as == sort:
+            end = place + 1
+        elif rows[place].folds_as not in _ASIDES:
+            break
+    return end
+
+
+def _heading(sort: str, members: Sequence[Row]) -> Row:
+    count = len(members)
+    row = Row("group", -1, f"run call {sort}")
+    names = [member.target for member in members]
+    if sort == "context":
+        row.classes, row.verb = "run event context", t("{n} pieces of context", n=count)
+        names = [member.title for member in members]
+    elif sort == "look":
+        row.verb = _looked(members)
+    elif sort == "change":
+        files = len({(member.folder, member.target) for member in members})
+        row.verb = tn("{edits} edits to {n} file", "{edits} edits to {n} files", files, edits=count)
+        row.added = sum(member.added for member in members)
+        row.removed = sum(member.removed for member in members)
+    elif sort == "shell":
+        row.verb = t("Ran {n} commands", n=count)
+        names = [member.title or " ".join(member.target.split()[:2]) for member in members]
+    else:
+        row.verb = t("Called {n} tools", n=count)
+        names = [member.title for member in members]
+    row.title = shorten(", ".join(dict.fromkeys(filter(None, names))), 110)
+    return row
+
+
+def _looked(members: Sequence[Row]) -> str:
+    kinds = Counter(member.classes.split()[1] for member in members)
+    files = len({(each.folder, each.target) for each in members if each.classes == "call read"})
+    phrases = [
+        files and tn("Read {n} file", "Read {n} files", files),
+        kinds["search"] and tn("{n} search", "{n} searches", kinds["search"]),
+        kinds["web"] and tn("{n} web look-up", "{n} web look-ups", kinds["web"]),
+    ]
+    return ", ".join(phrase for phrase in phrases if isinstance(phrase, str))

@@ -1,0 +1,137 @@
+"""A tool call's body as data. js/session/parts.js draws each `view`.
+
+Every string of log text in a call is in some part's `text`, which is what searches read.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from agentsite.analysis.edits import line_counts, relative_path
+from agentsite.analysis.text import without_escapes
+from agentsite.model import Attachment, FileEdit, Question, Session, ToolCall
+from agentsite.output.writer import Writer
+from agentsite.render.session.media import write_attachment
+from agentsite.render.session.prose import MAX_MARKDOWN, Prose
+from agentsite.render.session.text import only_colours, pieces
+
+Part = dict[str, Any]
+
+_MAX_INDENT = 16
+
+
+class Parts:
+    def __init__(self, prose: Prose, writer: Writer, session: Session) -> None:
+        self._prose = prose
+        self._writer = writer
+        self._session = session
+
+    def of_call(self, call: ToolCall) -> Iterator[Part]:
+        yield from self._input(call)
+        if call.feedback:
+            yield from plain("feedback", call.feedback)
+        if call.output:
+            yield from self._output(call)
+        for attachment in call.attachments:
+            yield from self._attachment(attachment)
+        if call.note:
+            yield from plain("note", call.note)
+        facts = {"name": call.name, "exit": call.exit_code, "incomplete": call.incomplete or None}
+        yield {"view": "end", "text": ""} | {k: v for k, v in facts.items() if v is not None}
+
+    def markdown(self, text: str, role: str) -> Iterator[Part]:
+        if len(text) > MAX_MARKDOWN:
+            yield from plain("text", text)
+        else:
+            html = str(self._prose.render(text))
+            yield {"view": "markdown", "text": text, "html": html, "role": role}
+
+    def _input(self, call: ToolCall) -> Iterator[Part]:
+        if call.description:
+            yield from plain("description", call.description)
+        if call.target and not any(edit.path == call.target for edit in call.edits):
+            yield from plain("command" if call.kind == "shell" else "target", call.target)
+        if call.arguments:
+            yield from plain("arguments", "\n".join(_argument_lines(call.arguments)))
+        if call.text:
+            yield from self.markdown(call.text, "input")
+        for edit in call.edits:
+            yield from self._edit(edit)
+        for todo in call.todos:
+            yield {"view": "todo", "text": todo.text, "state": todo.state}
+        for question in call.questions:
+            yield from _question(question)
+
+    def _edit(self, edit: FileEdit) -> Iterator[Part]:
+        path = relative_path(edit.path, self._session)
+        added, removed = line_counts(edit)
+        heading: Part = {"view": "file", "text": edit.path, "path": path, "action": edit.action}
+        if edit.moved_to:
+            heading["text"] += f"\n{edit.moved_to}"
+            heading["movedTo"] = relative_path(edit.moved_to, self._session)
+        yield heading | {"added": added, "removed": removed}
+        if edit.diff:
+            for part in plain("diff", edit.diff):
+                yield part | {"path": path, "action": edit.action}
+
+    def _output(self, call: ToolCall) -> Iterator[Part]:
+        if call.first_line is not None:
+            line = call.first_line
+            for piece in pieces(call.output):
+                yield {"view": "code", "text": piece, "path": call.target[-80:], "line": line}
+                line += piece.count("\n")
+        elif call.status == "ok" and call.kind in ("subagent", "web") and call.text:
+            # A model's answer to the instruction or question in `text`.
+            yield from self.markdown(call.output, "output")
+        else:
+            yield from terminal(call.output)
+
+    def _attachment(self, attachment: Attachment) -> Iterator[Part]:
+        if attachment.text:
+            yield {"view": "description", "text": attachment.name}
+            yield from plain("text", attachment.text)
+            return
+        media = write_attachment(attachment, self._writer)
+        view = "image" if media.is_image else "document"
+        yield {"view": view, "text": attachment.name, "src": media.path, "size": media.size}
+
+
+def plain(view: str, text: str) -> Iterator[Part]:
+    for piece in pieces(text):
+        yield {"view": view, "text": piece}
+
+
+def terminal(output: str) -> Iterator[Part]:
+    for piece in pieces(output):
+        part = {"view": "output", "text": without_escapes(piece)}
+        if len(part["text"]) < len(piece):
+            part["ansi"] = only_colours(piece)
+        yield part
+
+
+def _question(question: Question) -> Iterator[Part]:
+    yield {"view": "question", "text": question.text}
+    answer = question.answer or ""
+    # An answer that picks several options lists them with commas.
+    for option in question.options:
+        label = option.partition("\n")[0]
+        yield {"view": "option", "text": option, "chosen": f", {label}, " in f", {answer}, "}
+    if question.answer is not None:
+        yield {"view": "answer", "text": question.answer}
+
+
+def _argument_lines(arguments: dict[str, Any]) -> Iterator[str]:
+    """Indented like YAML, but with strings as they are, so that they can be read and found."""
+    pending: list[tuple[int, str, Any]] = [(0, f"{k}:", v) for k, v in reversed(arguments.items())]
+    while pending:
+        depth, label, value = pending.pop()
+        indent = "  " * min(depth, _MAX_INDENT)
+        if value and isinstance(value, dict):
+            yield indent + label
+            pending += [(depth + 1, f"{k}:", v) for k, v in reversed(value.items())]
+        elif value and isinstance(value, list):
+            yield indent + label
+            pending += [(depth + 1, "-", item) for item in reversed(value)]
+        elif isinstance(value, str):
+            yield indent + label + ("\n" if "\n" in value else " ") + value
+        else:
+            yield f"{indent}{label} {'null' if value is None else str(value).lower()}"

@@ -1,0 +1,190 @@
+"""The one line that tells what a tool call did and how it went."""
+
+import re
+from collections.abc import Sequence
+
+from agentsite.analysis.edits import line_counts, relative_path
+from agentsite.analysis.summary import Failure, Summary
+from agentsite.analysis.text import plain_text, shorten, without_escapes
+from agentsite.model import Session, ToolCall
+from agentsite.render import formats
+from agentsite.render.session.rows import Row
+from agentsite.render.session.text import count_lines, made_visible
+from agentsite.render.strings import t, tn
+
+TITLE_LENGTH = 100
+NOTE_LENGTH = 220
+# A quicker call's duration would only be noise.
+_NOTABLE_SECONDS = 0.5
+
+_TEST_COUNT = re.compile(r"\b(\d+) (?:tests? )?(pass|fail)(?:ed|ing)?\b")
+
+
+def call_row(
+    index: int,
+    call: ToolCall,
+    session: Session,
+    failure: Failure | None,
+    subagents: Sequence[Summary],
+) -> Row:
+    row = Row("line", index, f"call {call.kind}", _verb(call), opens=True, sessions=subagents)
+    _describe(row, call, session)
+    if call.at is not None and call.ended_at is not None:
+        seconds = call.ended_at - call.at
+        row.time = formats.duration(seconds) if seconds >= _NOTABLE_SECONDS else ""
+    if call.status == "ok":
+        _describe_result(row, call)
+        row.folds_as = _folds_as(call)
+    else:
+        _describe_mishap(row, call, failure)
+    if subagents:
+        row.result = " · ".join(filter(None, [row.result, *_subagent_facts(subagents)]))
+    return row
+
+
+def _verb(call: ToolCall) -> str:
+    if not call.name:
+        return t("Result")
+    if call.polling:
+        return t("Wait")
+    verbs = {
+        "shell": t("Run"),
+        "read": t("Read"),
+        "write": t("Write"),
+        "edit": t("Edit"),
+        "search": t("Search"),
+        "web": t("Web"),
+        "plan": t("Plan"),
+        "question": t("Ask"),
+        "skill": t("Skill"),
+        "subagent": t("Agent"),
+        "mcp": t("MCP"),
+    }
+    return verbs.get(call.kind) or t("Tool")
+
+
+def _describe(row: Row, call: ToolCall, session: Session) -> None:
+    """Say what the call acted on."""
+    root = session.root
+    if call.edits or (call.kind in ("read", "write", "edit") and call.target):
+        path = call.edits[0].path if call.edits else call.target
+        path = made_visible(relative_path(path, session)[-200:])
+        cut = max(path.rfind("/"), path.rfind("\\")) + 1
+        row.folder, row.target = path[:cut], path[cut:]
+        if (files := len({edit.path for edit in call.edits})) > 1:
+            row.target = t("{file} and {n} more", file=row.target, n=files - 1)
+    elif call.kind == "shell" and call.target:
+        row.title = shorten(call.description, TITLE_LENGTH)
+        row.target = command_line(call.target, root, 70 if row.title else 110)
+    elif call.todos:
+        current = next((todo for todo in call.todos if todo.state == "in_progress"), None)
+        row.title = shorten(current.text, TITLE_LENGTH) if current else t("To-do list")
+    elif call.questions:
+        row.title = shorten(call.questions[0].text, NOTE_LENGTH)
+    elif call.kind in ("search", "web", "skill") and call.target:
+        row.target = command_line(call.target, root, TITLE_LENGTH)
+    elif call.kind in ("subagent", "plan") and (call.description or call.target or call.text):
+        row.title = plain_text(call.description or call.target or call.text, TITLE_LENGTH)
+    else:
+        name = call.name.removeprefix("mcp__").replace("__", ": ")
+        row.title = shorten(name, TITLE_LENGTH) or t("Its call is not in the log")
+        row.target = command_line(call.target or call.description or _values(call), root, 80)
+
+
+def command_line(command: str, root: str | None, limit: int) -> str:
+    """A command on one line, without the checkout's path."""
+    command = command[: limit * 6].strip().replace("\r\n", "\n")
+    if root and len(root) > 1:
+        command = command.removeprefix(f"cd {root} && ").removeprefix(f"cd {root}\n")
+        command = command.replace(f" {root}/", " ").removeprefix(f"{root}/")
+    return shorten(made_visible(command).replace("\n", " ↵ "), limit)
+
+
+def _values(call: ToolCall) -> str:
+    values = call.arguments.values()
+    return "  ".join(str(v)[:100] for v in values if isinstance(v, str | int | float))
+
+
+def _describe_result(row: Row, call: ToolCall) -> None:
+    if call.edits:
+        counts = [line_counts(edit) for edit in call.edits]
+        row.added, row.removed = map(sum, zip(*counts, strict=True))
+        if all(edit.action == "delete" for edit in call.edits):
+            row.verb = t("Delete")
+    elif call.todos:
+        done = sum(todo.state == "completed" for todo in call.todos)
+        row.result = t("{done} of {n} done", done=done, n=len(call.todos))
+    elif call.questions:
+        answers = [question.answer for question in call.questions if question.answer]
+        row.note = shorten(" · ".join(answers), NOTE_LENGTH)
+    elif call.kind == "subagent":
+        answer = row.sessions[0].answer if len(row.sessions) == 1 else ""
+        row.note = plain_text(answer or (call.output if call.text else ""), NOTE_LENGTH)
+    elif call.attachments:
+        images = all(each.media_type.startswith("image/") for each in call.attachments)
+        row.result = t("image") if images else t("attachment")
+    elif call.kind not in ("plan", "skill"):
+        row.result = _test_counts(call) or _output_size(call)
+    if call.incomplete:
+        row.result = t("{result}, partial", result=row.result) if row.result else t("partial")
+
+
+def _test_counts(call: ToolCall) -> str:
+    """From the summary that most test runners end with."""
+    tail = call.output[-500:] if call.kind == "shell" else ""
+    if " pass" not in tail and " fail" not in tail:
+        return ""
+    found = _TEST_COUNT.findall(without_escapes(tail))
+    # A runner that reports several suites gives no one total to show.
+    if len(found) > 4 or tail.count("test result:") > 1:
+        return ""
+    counts = {outcome: int(count[:12]) for count, outcome in found}
+    failed = t("{n} failed", n=counts["fail"]) if counts.get("fail") else ""
+    passed = t("{n} passed", n=counts["pass"]) if counts.get("pass") else ""
+    return ", ".join(filter(None, [failed, passed]))
+
+
+def _output_size(call: ToolCall) -> str:
+    if len(call.output) < 40:
+        short = without_escapes(call.output).strip()
+        if not short:
+            return t("no output")
+        if len(short) <= 24 and short.isprintable() and call.kind != "read":
+            return short
+    return tn("{n} line", "{n} lines", count_lines(call.output))
+
+
+def _describe_mishap(row: Row, call: ToolCall, failure: Failure | None) -> None:
+    """A failed status with no `failure` is only an answer, such as grep finding nothing."""
+    if call.status == "failed":
+        code = call.exit_code
+        outcome = t("exit {code}", code=str(code)) if code else t("failed")
+        row.result = " · ".join(filter(None, [_test_counts(call), outcome]))
+        if failure:
+            row.classes += " failed"
+            row.note = (failure.example or failure.error) if call.output.strip() else ""
+    else:
+        row.classes += f" {call.status}"
+        words = {"declined": t("declined"), "interrupted": t("interrupted")}
+        row.result = words.get(call.status) or t("no result")
+        row.note = shorten(call.feedback, NOTE_LENGTH)
+
+
+def _folds_as(call: ToolCall) -> str:
+    if call.polling:
+        return "shell" if call.kind == "shell" else "tool"
+    if call.kind in ("read", "search", "web"):
+        return "look"
+    if call.kind in ("edit", "write"):
+        return "change"
+    return {"shell": "shell", "mcp": "tool", "other": "tool"}.get(call.kind, "")
+
+
+def _subagent_facts(subagents: Sequence[Summary]) -> list[str]:
+    costs = [each.total_cost_usd for each in subagents if each.total_cost_usd is not None]
+    count = len(subagents)
+    return [
+        t("{n} agents", n=count) if count > 1 else shorten("".join(subagents[0].models[:1]), 30),
+        tn("{n} step", "{n} steps", sum(each.steps for each in subagents)),
+        formats.money(sum(costs)) if costs else "",
+    ]

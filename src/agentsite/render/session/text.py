@@ -1,0 +1,44 @@
+"""Log text made fit to show."""
+
+import re
+from collections.abc import Iterator
+
+from agentsite.analysis.text import without_escapes
+
+# The most characters that one entry of a chunk holds.
+PIECE = 1_000_000
+
+_COLOUR = re.compile(r"(\x1b\[[0-9;]*m)")
+# js/session/spans.js marks the same characters.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180e\u200b-\u200f"
+    "\u2028-\u202e\u2060-\u206f\u3164\ufeff\uffa0\ufff9-\ufffb\U000e0000-\U000e01ef]"
+)
+
+
+def only_colours(text: str) -> str:
+    """Terminal output with no escape sequences but those that style it."""
+    parts = _COLOUR.split(text)
+    parts[::2] = map(without_escapes, parts[::2])
+    return "".join(parts)
+
+
+def made_visible(text: str) -> str:
+    """Spell out characters that hide, or that reorder their neighbours."""
+    if text.isprintable() and text.isascii():
+        return text
+    return _INVISIBLE.sub(lambda match: f"⟨U+{ord(match[0]):04X}⟩", text)
+
+
+def count_lines(text: str) -> int:
+    return text.count("\n") + (not text.endswith("\n")) if text else 0
+
+
+def pieces(text: str) -> Iterator[str]:
+    """`text` in order, cut after a line end wherever there is one to cut at."""
+    start = 0
+    while len(text) - start > PIECE:
+        end = text.rfind("\n", start + PIECE // 2, start + PIECE) + 1 or start + PIECE
+        yield text[start:end]
+        start = end
+    yield text[start:]

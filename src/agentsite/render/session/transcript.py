@@ -1,0 +1,209 @@
+"""Goes through a session's steps once, writing their rows and their text as it goes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from agentsite.analysis.summary import Commit, Summary
+from agentsite.analysis.text import plain_text, without_escapes
+from agentsite.model import Event, Prompt, Reply, Session, Thinking, ToolCall
+from agentsite.output.writer import Writer
+from agentsite.render import formats
+from agentsite.render.session.events import MARKDOWN_EVENTS, TYPED_EVENTS, event_row
+from agentsite.render.session.media import write_attachment
+from agentsite.render.session.outline import Outline
+from agentsite.render.session.parts import Part, Parts, plain, terminal
+from agentsite.render.session.previews import call_row
+from agentsite.render.session.prose import MAX_MARKDOWN, Prose
+from agentsite.render.session.relatives import Relatives
+from agentsite.render.session.rows import Row
+from agentsite.render.session.segments import Segments
+from agentsite.render.session.text_chunks import TextChunks
+from agentsite.render.strings import t
+from agentsite.render.theme import Theme
+
+# A longer message shows its start, and the whole of it on request.
+MAX_MESSAGE = 30_000
+_MESSAGE_START = 1_500
+
+
+class Transcript(Struct):
+    """What the page needs once the steps are written."""
+
+    html: Markup
+    # For the browser: `TranscriptIndex` in js/session/types.d.ts.
+    index: dict[str, object]
+    outline: Outline
+    recap: str
+    has_diagram: bool
+
+
+class TranscriptWriter:
+    def __init__(
+        self, session: Session, summary: Summary, relatives: Relatives, theme: Theme, writer: Writer
+    ) -> None:
+        self._session = session
+        self._summary = summary
+        self._relatives = relatives
+        self._dates = theme.dates
+        self._writer = writer
+        self._prose = Prose(session.root)
+        self._parts = Parts(self._prose, writer, session)
+        self._chunks = TextChunks(session.key, writer)
+        self._segments = Segments(session.key, theme, writer)
+        self._outline = Outline()
+        self._commits: dict[int, list[Commit]] = defaultdict(list)
+        for commit in summary.commits:
+            self._commits[commit.step].append(commit)
+        self._failures = {failure.step: failure for failure in summary.failures}
+        self._recap = ""
+        self._day = theme.dates.day(summary.started_at)
+        self._last_reply: Row | None = None
+
+    def write(self, request_costs: Sequence[float | None]) -> Transcript:
+        session = self._session
+        costs: dict[int, float] = defaultdict(float)
+        for request, cost in zip(session.requests, request_costs, strict=True):
+            if cost is not None:
+                costs[request.step] += cost
+        forks = self._relatives.forks_by_last_shared_step(session.key)
+
+        for index, step in enumerate(session.steps):
+            if isinstance(step, ToolCall):
+                row = self._call(index, step)
+            elif isinstance(step, Reply):
+                row = self._reply(index, step)
+            elif isinstance(step, Prompt):
+                row = self._prompt(index, step)
+            elif isinstance(step, Thinking):
+                row = self._thinking(index, step)
+            else:
+                row = self._event(index, step)
+            row.abandoned = step.abandoned
+            row.cost = formats.money(costs[index]) if index in costs else ""
+            self._segments.add(row)
+            if index in forks:
+                self._segments.add(Row("fork", -1, sessions=forks[index]))
+        self._end_turn()
+        self._segments.flush()
+        return self._transcript()
+
+    def _transcript(self) -> Transcript:
+        starts = self._chunks.close()
+        index = {
+            "key": self._session.key,
+            "steps": len(self._session.steps),
+            "segments": self._segments.starts,
+            **starts,
+            "prompts": self._outline.steps("prompt"),
+            "failures": self._summary.failed_steps,
+        }
+        html = self._segments.first_html
+        return Transcript(html, index, self._outline, self._recap, self._prose.has_diagram)
+
+    def _call(self, index: int, call: ToolCall) -> Row:
+        subagents = self._relatives.summaries(call.subagents)
+        row = call_row(index, call, self._session, self._failures.get(index), subagents)
+        self._chunks.add_call(index, call, self._parts.of_call(call))
+        for subagent in subagents:
+            self._relatives.spawned_at.setdefault(subagent.key, index)
+        if index in self._failures:
+            self._outline.add("failure", index, row.title or row.target)
+        for commit in self._commits.get(index, ()):
+            self._outline.add("commit", index, commit.subject or commit.hash or t("Commit"))
+        if index in self._commits and call.status == "ok":
+            commit = self._commits[index][-1]
+            row.classes += " commit"
+            row.verb, row.result, row.folds_as = t("Commit"), commit.hash[:7], ""
+            if commit.subject:
+                row.title, row.target = plain_text(commit.subject, 100), ""
+        return row
+
+    def _prompt(self, index: int, prompt: Prompt) -> Row:
+        self._end_turn()
+        row = Row("prompt", index, "prompt" if prompt.human else "prompt instruction")
+        row.verb = t("You") if prompt.human else t("Instruction")
+        row.result = t("sent while the agent was working") if prompt.queued else ""
+        row.time = self._clock(prompt.at)
+        row.media = [write_attachment(a, self._writer) for a in prompt.attachments if not a.text]
+        documents = [f"{a.name}\n{a.text}".lstrip() for a in prompt.attachments if a.text]
+        self._fill_message(row, prompt.text, keep_breaks=True, has_documents=bool(documents))
+        texts = [("prompt", prompt.text), *(("event", document) for document in documents)]
+        self._chunks.add_prose(index, prompt.at, texts)
+        if not prompt.abandoned:
+            self._outline.add("prompt", index, plain_text(prompt.text, 80) or t("Attachment"))
+        return row
+
+    def _reply(self, index: int, reply: Reply) -> Row:
+        row = self._last_reply = Row("reply", index, "reply")
+        self._fill_message(row, reply.text, keep_breaks=False, has_documents=False)
+        self._chunks.add_prose(index, reply.at, [("reply", reply.text)], reply.model)
+        return row
+
+    def _fill_message(self, row: Row, text: str, keep_breaks: bool, has_documents: bool) -> None:
+        is_long = len(text) > MAX_MESSAGE
+        shown = f"{text[:_MESSAGE_START]}…" if is_long else text
+        row.html = self._prose.render(without_escapes(shown), keep_breaks)
+        if is_long:
+            row.classes += " long"
+            row.more = t("Show all {n} characters", n=len(text))
+        elif has_documents:
+            row.more = t("Show the attached text")
+        if is_long and row.form == "reply":
+            self._fold_markdown(row, text)
+        elif row.more:
+            row.classes += " raw"
+
+    def _thinking(self, index: int, thinking: Thinking) -> Row:
+        text = thinking.text.strip()
+        row = Row("line", index, "thinking", t("Thinking"), plain_text(text, 110), folds_as="aside")
+        self._chunks.add_prose(index, thinking.at, [("thinking", thinking.text)])
+        if row.title != text.strip("*"):
+            row.opens = True
+            self._fold_markdown(row, text)
+        return row
+
+    def _event(self, index: int, event: Event) -> Row:
+        row = event_row(index, event)
+        text = without_escapes(f"{event.label}\n{event.text}")
+        self._chunks.add_prose(index, event.at, [("event", text)], event.kind, event.failed)
+        if event.kind == "compaction":
+            self._outline.add("compaction", index, t("Context compacted"))
+        elif event.kind == "recap":
+            self._recap = plain_text(event.text, 400)
+        elif event.kind == "api_error":
+            self._outline.add("failure", index, row.verb)
+        if not row.opens:
+            return row
+        if event.kind in TYPED_EVENTS:
+            output: Iterable[Part] = terminal(event.text) if event.text else ()
+            view = "command" if event.kind == "shell" else "text"
+            self._chunks.add_folded(index, chain(plain(view, event.label), output))
+        elif event.kind in MARKDOWN_EVENTS and row.title == event.label:
+            self._fold_markdown(row, event.text)
+        else:
+            row.classes += " raw"
+        return row
+
+    def _fold_markdown(self, row: Row, text: str) -> None:
+        """A row that is "raw" is drawn from the prose chunks, so its text ships only once."""
+        if len(text) > MAX_MARKDOWN:
+            row.classes += " raw"
+        else:
+            html = str(self._prose.render(text))
+            self._chunks.add_folded(row.index, [{"view": "markdown", "text": "", "html": html}])
+
+    def _end_turn(self) -> None:
+        if self._last_reply:
+            self._last_reply.classes += " last"
+            self._last_reply = None
+
+    def _clock(self, at: float | None) -> str:
+        """The time, and the date too when it has changed."""
+        if at is None:
+            return ""
+        previous, self._day = self._day, self._dates.day(at)
+        return self._dates.time(at) if self._day == previous else self._dates.date_time(at)

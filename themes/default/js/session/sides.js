@@ -1,0 +1,98 @@
+/* global BuiltHtml, Chunks, Dialog, Dom, Page, Transfer, Widgets, t */
+"use strict";
+
+/** The outline and the rail: beside the transcript where there is room, and otherwise in sheets. */
+const Sides = (() => {
+  /**
+   * Complete a list that the page holds only the start of.
+   * @param {string} key
+   * @param {string} name
+   */
+  async function showRest(key, name) {
+    const button = document.querySelector(`[data-rest=${name}]`);
+    if (!button) return;
+    const rest = await Chunks.load(`${key}-lists`);
+    if (button.isConnected) button.previousElementSibling?.append(BuiltHtml.parse(rest[name]));
+    button.remove();
+  }
+
+  /**
+   * @param {HTMLElement} side
+   * @param {string} icon
+   * @param {string} title
+   */
+  function sheetButton(side, icon, title) {
+    const button = Widgets.iconButton(icon, title, () => {
+      const place = document.createComment("");
+      side.replaceWith(place);
+      const dialog = Dialog.open({ title, body: side, class: "sheet" });
+      dialog.addEventListener("close", () => place.replaceWith(side));
+      dialog.addEventListener("click", ({ target }) => {
+        if (target instanceof Element && target.closest("a")) dialog.close();
+      });
+    });
+    button.classList.add(`opens-${side.classList[0]}`);
+    return button;
+  }
+
+  /** @param {HTMLElement} rail */
+  function addCopyButtons(rail) {
+    for (const code of Dom.all(rail, ".about dd > code")) {
+      const name = code.parentElement?.previousElementSibling?.textContent ?? "";
+      const copy = () => Transfer.copy(code.textContent);
+      code.title = code.textContent;
+      code.after(Widgets.iconButton("copy", t("Copy: {name}", { name }), copy));
+    }
+  }
+
+  /**
+   * Mark the prompt whose turn is on screen.
+   * @param {SessionPageApi} page
+   * @param {HTMLElement} outline
+   */
+  async function followReader({ transcript, cursor }, outline) {
+    if (transcript.container.hidden || !outline.checkVisibility()) return;
+    const here = cursor.stepInView();
+    const prompt = transcript.index.prompts.findLast((step) => step <= here);
+    const find = () => outline.querySelector(`.prompt > [href="#s${prompt}"]`);
+    if (prompt !== undefined && !find()) await showRest(transcript.index.key, "outline");
+    const link = /** @type {HTMLElement | null} */ (find());
+    if (link?.ariaCurrent) return;
+    outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    if (!link) return;
+    link.ariaCurrent = "step";
+    const offset = link.offsetTop - outline.scrollTop;
+    if (offset < 40 || offset > outline.clientHeight - 80) {
+      outline.scrollTop = link.offsetTop - outline.clientHeight / 3;
+    }
+  }
+
+  /**
+   * Gives the buttons that open the sheets.
+   * @param {SessionPageApi} page
+   * @param {AbortSignal} signal
+   */
+  function create(page, signal) {
+    const { root, outline, rail, transcript } = page;
+    let timer = 0;
+    const follow = () => {
+      timer ||= setTimeout(() => {
+        timer = 0;
+        if (!signal.aborted) Page.reportFailure(followReader(page, outline));
+      }, 100);
+    };
+    addEventListener("scroll", follow, { signal, passive: true });
+    follow();
+    const more = (/** @type {HTMLElement} */ { dataset }) =>
+      Page.reportFailure(showRest(transcript.index.key, dataset.rest ?? ""));
+    Dom.on(root, "click", "[data-rest]", more, signal);
+    addCopyButtons(rail);
+    page.onUpdate(() => {
+      addCopyButtons(rail);
+      follow();
+    });
+    return [sheetButton(outline, "list", t("Outline")), sheetButton(rail, "info", t("Details"))];
+  }
+
+  return { create, showRest };
+})();

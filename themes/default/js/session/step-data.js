@@ -1,0 +1,113 @@
+/* global Chunks */
+"use strict";
+
+/** Reads steps out of a session's text chunks (render/session/text_chunks.py). */
+const StepData = (() => {
+  /**
+   * The numbers of the chunks that hold a step.
+   * @param {number[]} starts the first step of each chunk
+   * @param {number} step
+   */
+  function chunksHolding(starts, step) {
+    const last = starts.findLastIndex((start) => start <= step);
+    const first = starts[last] === step ? starts.indexOf(step) : last;
+    return last < 0 ? [] : Array.from({ length: last - first + 1 }, (_, i) => first + i);
+  }
+
+  /** @type {(index: TranscriptIndex, source: StepHit["source"], number: number) => string} */
+  const chunkName = (index, source, number) => `${index.key}-${source[0]}${number}`;
+
+  /**
+   * An entry of either kind of chunk, as parts.
+   * @param {any[]} entry
+   * @returns {StepPart[]}
+   */
+  function partsOf(entry) {
+    return typeof entry[3] === "string"
+      ? [{ view: "text", text: entry[3], name: entry[1] }]
+      : entry.at(-1);
+  }
+
+  /**
+   * @param {TranscriptIndex} index
+   * @param {StepHit["source"]} source
+   * @param {number} step
+   * @returns {StepPiece[]}
+   */
+  function pieces(index, source, step) {
+    const numbers = chunksHolding(index[source], step);
+    return numbers.map((number) => async () => {
+      const chunk = await Chunks.load(chunkName(index, source, number), {
+        keep: numbers.length === 1,
+      });
+      const entry = [...chunk.steps, ...(chunk.folded ?? [])].find(([each]) => each === step);
+      return entry ? partsOf(entry) : [];
+    });
+  }
+
+  /**
+   * The whole text of those of a step's parts that `wanted` picks.
+   * @param {StepPiece[]} stepPieces
+   * @param {(part: StepPart) => boolean} wanted
+   */
+  async function text(stepPieces, wanted, separator = "") {
+    const texts = [];
+    for (const piece of stepPieces) {
+      const parts = (await piece()).filter(wanted);
+      texts.push(parts.map((part) => part.text).join(separator));
+    }
+    return texts.join("");
+  }
+
+  /** @type {(parts: StepPart[], matcher: Matcher, at: Omit<StepHit, "part" | "nth">) => StepHit[]} */
+  const hitsIn = (parts, matcher, at) =>
+    parts.flatMap(({ text }, part) => matcher(text).map((_, nth) => ({ ...at, part, nth })));
+
+  /**
+   * Matches in the whole session, in the order of its steps. It stops once it is past `limit`.
+   * @param {TranscriptIndex} index
+   * @param {Matcher} matcher
+   * @param {number} limit for each kind of chunk
+   * @param {AbortSignal} signal
+   */
+  async function search(index, matcher, limit, signal) {
+    /** @type {StepHit[][]} */
+    const found = [];
+    let complete = true;
+    for (const source of /** @type {const} */ (["prose", "tools"])) {
+      const starts = index[source];
+      let count = 0;
+      for (let number = 0; number < starts.length && !signal.aborted; number++) {
+        if (count > limit) {
+          complete = false;
+          break;
+        }
+        const name = chunkName(index, source, number);
+        for (const entry of (await Chunks.load(name, { keep: starts.length < 100 })).steps) {
+          const step = entry[0];
+          const piece = starts[number] === step ? number - starts.indexOf(step) : 0;
+          const hits = hitsIn(partsOf(entry), matcher, { step, source, piece });
+          count += hits.length;
+          found.push(hits);
+        }
+      }
+    }
+    return { hits: found.flat().sort((a, b) => a.step - b.step), complete };
+  }
+
+  /**
+   * @param {TranscriptIndex} index
+   * @param {StepHit["source"]} source
+   * @param {number} step
+   * @param {Matcher} matcher
+   * @returns {Promise<StepHit | undefined>}
+   */
+  async function firstHit(index, source, step, matcher) {
+    for (const [piece, load] of pieces(index, source, step).entries()) {
+      const [hit] = hitsIn(await load(), matcher, { step, source, piece });
+      if (hit) return hit;
+    }
+  }
+
+  return { chunksHolding, pieces, text, search, firstHit };
+})();

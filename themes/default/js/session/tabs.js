@@ -1,0 +1,62 @@
+/* global Dom, t */
+"use strict";
+
+/** The tabs over the transcript. One either has a panel, or is a mode of the transcript. */
+const SessionTabs = (() => {
+  /**
+   * @param {HTMLElement} transcript
+   * @param {(id: string) => void} onChosen called when the reader picks one
+   */
+  function create(transcript, onChosen) {
+    const element = Dom.el("div", { class: "tabs", role: "group", "aria-label": t("Views") });
+    /** @type {Map<string, {tab: SessionTab, button: HTMLElement, scroll?: number}>} */
+    const tabs = new Map();
+    let current = "transcript";
+
+    /** @param {SessionTab} tab */
+    function add(tab) {
+      const button = Dom.el(
+        "button",
+        { "data-tab": tab.id, onclick: () => choose(tab.id) },
+        tab.label,
+      );
+      if (tab.id === current) button.ariaCurrent = "true";
+      tabs.set(tab.id, { tab, button });
+      element.append(button);
+      if (!tab.panel) return;
+      tab.panel.hidden = true;
+      transcript.after(tab.panel);
+    }
+
+    /**
+     * Switch without touching the address.
+     * @param {string} id
+     */
+    async function activate(id) {
+      const [from, to] = [tabs.get(current), tabs.get(id)];
+      if (!from || !to || from === to) return;
+      const [leaving, entering] = [from.tab.panel ?? transcript, to.tab.panel ?? transcript];
+      const barIsStuck = leaving.getBoundingClientRect().top < element.getBoundingClientRect().top;
+      from.tab.leave?.();
+      from.scroll = scrollY;
+      [from.button.ariaCurrent, to.button.ariaCurrent] = [null, "true"];
+      leaving.hidden = true;
+      entering.hidden = false;
+      current = id;
+      if (leaving !== entering && barIsStuck) entering.scrollIntoView();
+      if (leaving !== entering && to.scroll) scrollTo(0, to.scroll);
+      await to.tab.enter?.();
+    }
+
+    /** @param {string} id */
+    function choose(id) {
+      if (id !== current) onChosen(id);
+      return activate(id);
+    }
+
+    add({ id: "transcript", label: t("Transcript") });
+    return { element, add, activate, show: choose, current: () => current };
+  }
+
+  return { create };
+})();
