@@ -3,21 +3,19 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from agentsite.archive.faults import reported
+from agentsite.archive.store import file_state
 from agentsite.config import Settings
 from agentsite.errors import AgentsiteError
 from agentsite.model import Problem
 from agentsite.readers import all_readers
 from agentsite.readers.common.files import files_under
-from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.projects import matches
-from agentsite.readers.common.reader import FileStream, Source
-
-_LOG_ENDINGS = (".jsonl", ".jsonl.zst", ".ndjson")
-_SNIFFED_RECORDS = 30
+from agentsite.readers.common.reader import Source
+from agentsite.readers.common.sample import Sample
 
 # Gives the agent of a file that has not changed since it was last recognised.
 KnownAgent = Callable[[str], str | None]
@@ -51,14 +49,15 @@ class Discovery:
 
 
 def discover(settings: Settings, known_agent: KnownAgent) -> Discovery:
-    search = _Search(settings, known_agent)
+    search, home = _Search(settings, known_agent), Path.home()
     # Configured sources come first, so that their labels apply where a default folder is the same.
     for source in settings.sources:
         if not search.anywhere(source.path, source.machine or settings.machine).exists:
             search.result.problems.append(Problem(source.path, "this configured source is missing"))
     for reader in all_readers().values() if settings.discover else ():
-        for root in dict.fromkeys(reader.roots(Path.home(), os.environ)):
-            search.agent_folder(reader.id, os.path.abspath(root))
+        with reported(reader.label, search.result.problems):
+            for root in dict.fromkeys(reader.roots(home, os.environ)):
+                search.agent_folder(reader.id, os.path.abspath(root))
     return search.result
 
 
@@ -80,7 +79,8 @@ class _Search:
     def agent_folder(self, agent: str, folder: str) -> None:
         location = self._visit(folder, agent)
         is_log = all_readers()[agent].is_log
-        logs = self._new(location, filter(is_log, files_under(folder, self._unreadable)))
+        files = [folder] if os.path.isfile(folder) else files_under(folder, self._unreadable)
+        logs = self._new(location, filter(is_log, files))
         self._gather(location, {agent: logs}, self._settings.machine, local=True)
 
     def anywhere(self, path: str, machine: str | None) -> Location:
@@ -100,7 +100,8 @@ class _Search:
 
     def _log_files(self, folder: str) -> list[str]:
         files = files_under(folder, self._unreadable)
-        return [file for file in files if file.lower().endswith(_LOG_ENDINGS)]
+        endings = tuple({ending for reader in all_readers().values() for ending in reader.endings})
+        return [file for file in files if file.lower().endswith(endings)]
 
     def _new(self, location: Location, files: Iterable[str]) -> list[str]:
         excluded = self._settings.exclude.sources
@@ -114,25 +115,21 @@ class _Search:
         return new
 
     def _recognise(self, file: str, location: Location, named: bool) -> str | None:
-        damage: list[Problem] = []
-
-        def report(message: str, line: int) -> None:
-            damage[1:] = [Problem(file, message, line)]
-
-        try:
-            lines = first_records(FileStream(file), lambda record: True, report)
-            records = list(islice(lines, _SNIFFED_RECORDS))
-        except OSError as error:
-            self._unreadable(error)
-            return None
-        claims = [reader.id for reader in all_readers().values() if reader.sniff(file, records)]
+        sample = Sample(file)
+        readers = all_readers().values()
+        claims = []
+        for reader in readers if named else (r for r in readers if sample.name.endswith(r.endings)):
+            with reported(file, self.result.problems):
+                claims += [reader.id] if reader.sniff(sample) else []
         if len(claims) == 1:
             return claims[0]
-        reason = "not a log of any supported agent" if records or damage else "empty"
+        is_empty = not (file_state(file) or (0,))[0]
+        reason = "empty" if is_empty else "not a log of any supported agent"
         reason = f"it could be a log of {' or '.join(claims)}" if claims else reason
         location.skipped[file] = reason
-        if damage and not records:
-            self.result.problems.append(damage[0])
+        # Folders hold all kinds of JSON, but JSON Lines that cannot be read may well be a log.
+        if sample.damage and not sample.records and (named or ".jsonl" in sample.name):
+            self.result.problems.append(sample.damage[0])
         elif named or claims:
             self.result.problems.append(Problem(file, reason))
         return None
@@ -141,9 +138,12 @@ class _Search:
         self, location: Location, by_agent: dict[str, list[str]], machine: str | None, local: bool
     ) -> None:
         for agent, logs in by_agent.items():
-            location.logs += logs
-            sources = all_readers()[agent].gather(logs)
-            self.result.found += [Found(agent, source, machine, local) for source in sources]
+            with reported(location.path, self.result.problems):
+                for source in all_readers()[agent].gather(logs) if logs else ():
+                    location.logs.append(source.path)
+                    self.result.found.append(Found(agent, source, machine, local))
+                    for part in source.files() + source.consulted if location.skipped else ():
+                        location.skipped.pop(part, None)
 
     def _unreadable(self, error: OSError) -> None:
         self.result.problems.append(Problem(str(error.filename), error.strerror or str(error)))

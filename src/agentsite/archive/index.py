@@ -12,12 +12,16 @@ from agentsite.readers.common.reader import Head
 
 class SeenSource(Struct, array_like=True, gc=False):
     agent: str
+    machine: str | None
     # Of the log itself, then of all that its capture depends on.
     state: tuple[int, int, int] | None
     signature: int
     sessions: list[tuple[Head, Checkout | None]]
     # The keys of those that were captured. The others are excluded or forgotten.
-    captured: list[str]
+    captured: list[str] = []
+    stamps: dict[str, str] = {}
+    # Why it cannot be read, if its reader knows that.
+    unsupported: str = ""
 
 
 class Indexed(Struct, array_like=True, gc=False):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agentsite.archive.discovery import Discovery, Found
+from agentsite.archive.faults import reported
 from agentsite.archive.index import Indexed, SeenSource
 from agentsite.archive.store import DAMAGED_SUFFIX, Archive, file_state, files_signature
 from agentsite.config import Settings
@@ -16,7 +17,7 @@ from agentsite.readers import all_readers
 from agentsite.readers.common.finish import Origin
 from agentsite.readers.common.lineage import depths
 from agentsite.readers.common.projects import Checkout, find_checkout, matches, place_of
-from agentsite.readers.common.reader import Capture, FileStream, Head
+from agentsite.readers.common.reader import Capture, Head, UnsupportedLogError
 from agentsite.storage import fingerprint
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ class Holdings:
     left_out: dict[str, str] = field(default_factory=dict)
     # The sessions in each log that was found.
     keys_by_source: dict[str, list[str]] = field(default_factory=dict)
+    # Logs that their reader knows it cannot read, and why.
+    unsupported: dict[str, str] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -61,6 +64,8 @@ class _Sync:
         self._imported = imported
         self._holdings = Holdings()
         self._captures: dict[str, list[Capture]] = {}
+        # Sources that could not be read whole, and so are tried again next time.
+        self._failed: set[str] = set()
         self._find_checkout = cache(partial(find_checkout, home=Path.home()))
         self._place = cache(partial(place_of, aliases=settings.aliases))
 
@@ -77,16 +82,17 @@ class _Sync:
         sources = {found.source.path: self._survey(found) for found in discovery.found}
         holdings.left_out = self._left_out(sources, forgotten)
         incoming = self._incoming(discovery.found, sources, suspects)
-        failed = self._update(run, incoming, suspects, files)
+        self._update(run, incoming, suspects, files)
         holdings.keys_by_source = {
             path: [head.key for head, _ in seen.sessions] for path, seen in sources.items()
         }
-        remembered = {path: seen for path, seen in sources.items() if path not in failed}
+        holdings.unsupported = {p: s.unsupported for p, s in sources.items() if s.unsupported}
+        remembered = {path: seen for path, seen in sources.items() if path not in self._failed}
         changed = (
             suspects or incoming or self._captures or remembered.keys() != index.sources.keys()
         )
         if not self._imported:
-            index.sources = {path: seen for path, seen in remembered.items() if seen.signature}
+            index.sources = remembered
         if changed:
             self._archive.save_index()
         self._select()
@@ -104,32 +110,34 @@ class _Sync:
 
     def _survey(self, found: Found) -> SeenSource:
         source = found.source
-        state = file_state(source.path)
-        sidecars = [
-            (name, file_state(stream.path) if isinstance(stream, FileStream) else stream.data)
-            for name, stream in source.sidecars.items()
-        ]
-        signature = fingerprint(found.agent, found.machine, found.local, state, sidecars)
-        seen = self._index.sources.get(source.path)
-        if seen and seen.signature == signature and not self._imported:
+        states = [file_state(path) for path in source.files()]
+        signature = fingerprint(found.agent, found.machine, found.local, states, source.sidecars)
+        seen = None if self._imported else self._index.sources.get(source.path)
+        if seen and seen.signature == signature:
             return seen
-        sessions = [
-            (head, self._find_checkout(head.cwd) if found.local and head.cwd else None)
-            for head in (capture.head for capture in self._capture(found))
-        ]
-        readable = source.path in self._captures
-        return SeenSource(found.agent, state, signature if readable else 0, sessions, [])
+        # A new label must reach every session, changed or not.
+        stamps = seen.stamps if seen and seen.machine == found.machine else {}
+        seen = SeenSource(found.agent, found.machine, states[0], signature, [], stamps=stamps)
+        captures = self._capture(found)
+        seen.unsupported = self._holdings.unsupported.get(source.path, "")
+        for head in (capture.head for capture in captures):
+            checkout = self._find_checkout(head.cwd) if found.local and head.cwd else None
+            seen.sessions.append((head, checkout))
+        return seen
 
     def _capture(self, found: Found) -> list[Capture]:
-        path = found.source.path
+        """As many of a source's sessions as can be had."""
+        path, problems = found.source.path, self._holdings.problems
         if path not in self._captures:
-            try:
-                self._captures[path] = list(all_readers()[found.agent].capture(found.source))
-            except FileNotFoundError:
-                return []  # deleted since it was listed
-            except OSError as error:
-                self._holdings.problems.append(Problem(path, error.strerror or str(error)))
-                return []
+            self._captures[path] = captures = []
+            self._failed.add(path)
+            with reported(path, problems):
+                try:
+                    for capture in all_readers()[found.agent].capture(found.source):
+                        captures.append(capture)
+                except UnsupportedLogError as error:
+                    self._holdings.unsupported[path] = str(error)
+                self._failed.discard(path)
         return self._captures[path]
 
     def _left_out(self, sources: Mapping[str, SeenSource], forgotten: set[str]) -> dict[str, str]:
@@ -162,12 +170,16 @@ class _Sync:
         for found in found_logs:
             seen = sources[found.source.path]
             checkouts = {head.key: checkout for head, checkout in seen.sessions}
-            wanted = [key for key in checkouts if key not in self._holdings.left_out]
-            held = (key in self._index.entries and key not in suspects for key in wanted)
-            if wanted != seen.captured or not all(held):
-                seen.captured = list(wanted)
-                for capture in self._capture(found):
-                    if (key := capture.head.key) in wanted:
+            wanted: list[str] = [key for key in checkouts if key not in self._holdings.left_out]
+            held = {key for key in wanted if key in self._index.entries and key not in suspects}
+            if wanted == seen.captured and len(held) == len(wanted):
+                continue
+            stamps, seen.captured, seen.stamps = seen.stamps, wanted, {}
+            for capture in self._capture(found):
+                key = capture.head.key
+                if key in checkouts and key not in self._holdings.left_out:
+                    seen.stamps |= {key: capture.stamp} if capture.stamp else {}
+                    if not (key in held and stamps.get(key) == capture.stamp):
                         incoming.setdefault(key, []).append((found, capture, checkouts[key]))
         return incoming
 
@@ -177,33 +189,33 @@ class _Sync:
         incoming: Mapping[str, list[tuple[Found, Capture, Checkout | None]]],
         suspects: set[str],
         files: Mapping[str, list[str]],
-    ) -> set[str]:
-        """Store and index these entries, and return the sources that could not be read whole."""
+    ) -> None:
+        """Store and index these entries."""
         if not incoming:
-            return set()
+            return
         from agentsite.archive.update import Incoming, Update, update_entry
 
         updates = []
         for key, logs in incoming.items():
             indexed = self._index.entries.get(key)
-            paths = [found.source.path for found, _, _ in logs]
-            paths = paths or [str(self._archive.sessions / name) for name in files.get(key, ())]
+            shares = {f.source.path: len(self._captures[f.source.path]) for f, _, _ in logs}
+            shares = shares or {
+                str(self._archive.sessions / name): 1 for name in files.get(key, ())
+            }
             updates.append(
                 Update(
                     key,
                     [Incoming(c, checkout, f.machine, self._imported) for f, c, checkout in logs],
                     suspect=bool(indexed and indexed.damaged) if logs else key in suspects,
-                    size=sum((file_state(path) or (0,))[0] for path in paths),
+                    size=sum((file_state(path) or (0,))[0] // n for path, n in shares.items()),
                 )
             )
-        failed = set()
         for key, indexed, problems in run(partial(update_entry, self._archive.sessions), updates):
             self._index.entries.pop(key, None)
             if indexed:
                 self._index.entries[key] = indexed
             self._holdings.problems += problems
-            failed |= {problem.file for problem in problems}
-        return failed
+            self._failed |= {problem.file for problem in problems}
 
     def _select(self) -> None:
         holdings = self._holdings

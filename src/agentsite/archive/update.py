@@ -1,6 +1,5 @@
 """Brings one session's entry up to date with its logs. This runs in worker processes."""
 
-import errno
 import os
 from array import array
 from collections.abc import Iterable
@@ -14,13 +13,14 @@ import xxhash
 from msgspec import Struct
 
 from agentsite.archive.entry import FORMAT, ArchivedStream, Entry, Stored, read_entry
+from agentsite.archive.faults import reported
 from agentsite.archive.index import Indexed
 from agentsite.archive.store import DAMAGED_SUFFIX, files_signature
 from agentsite.archive.streams import StreamStore, extent_of
 from agentsite.model import Problem
 from agentsite.readers import all_readers
 from agentsite.readers.common.projects import Checkout
-from agentsite.readers.common.reader import Capture
+from agentsite.readers.common.reader import Capture, Links
 from agentsite.storage import replace_file
 
 
@@ -61,17 +61,11 @@ def update_entry(folder: Path, update: Update) -> Updated:
     entry = before
     damaged = _damaged_files(folder, entry) if entry and update.suspect else []
     for incoming in update.incoming:
-        try:
+        with reported(incoming.capture.source, problems, writing_to=folder):
             entry = _take_in(folder, entry, incoming, damaged, problems)
-        except OSError as error:
-            if error.errno in (errno.ENOSPC, errno.EFBIG) or not _is_source(error, folder):
-                raise
-            problems.append(Problem(incoming.capture.source, error.strerror or str(error)))
-    return Updated(update.key, _index(folder, entry, damaged) if entry else None, problems)
-
-
-def _is_source(error: OSError, folder: Path) -> bool:
-    return error.filename is not None and Path(error.filename).parent != folder
+    return Updated(
+        update.key, _index(folder, entry, damaged, problems) if entry else None, problems
+    )
 
 
 def _damaged_files(folder: Path, entry: Entry) -> list[str]:
@@ -137,13 +131,15 @@ def _set_aside(path: Path) -> None:
         path.rename(next(name for name in names if not name.exists()))
 
 
-def _index(folder: Path, entry: Entry, damaged: list[str]) -> Indexed:
+def _index(folder: Path, entry: Entry, damaged: list[str], problems: list[Problem]) -> Indexed:
     names = [f"{entry.head.key}.json", *(stored.file for stored in entry.streams.values())]
     signature = files_signature(folder, names)
     reader = all_readers().get(entry.head.agent)
     if reader is None:
         return Indexed(entry, signature, b"", b"", {}, damaged)
-    links = reader.link(entry.capture(folder))
+    links = Links([entry.head.key.encode()])
+    with reported(entry.source, problems):
+        links = reader.link(entry.capture(folder))
     notes = {xxhash.xxh3_64_intdigest(record): note for record, note in links.notes.items()}
     return Indexed(entry, signature, _packed(links.ties), _packed(links.records), notes, damaged)
 

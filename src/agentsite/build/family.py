@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from agentsite.analysis.measure import Analyst
+from agentsite.archive.faults import describe_fault
 from agentsite.build.cache import Cache, Facts
 from agentsite.build.plan import FamilyPlan
 from agentsite.config import Settings
@@ -67,12 +68,7 @@ class FamilyJob:
         except (AgentsiteError, OSError):
             raise
         except Exception as error:
-            # The error's text may quote the log, so only its place is given.
-            import traceback
-
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            place = f"{Path(frame.filename).name}:{frame.lineno}"
-            return f"skipped after a fault in agentsite ({type(error).__name__} at {place})"
+            return describe_fault(error)
         total = result.facts
         total.summaries += facts.summaries
         total.documents += facts.documents

@@ -45,7 +45,7 @@ def import_files(
         before = {key: held.entry.streams for key, held in library.archive.index.entries.items()}
         library.capture(discovery, imported=True)
     holdings = library.holdings
-    result.problems = holdings.problems
+    result.problems, result.skipped = holdings.problems, holdings.unsupported
     for path, keys in holdings.keys_by_source.items():
         for key in keys:
             if key not in holdings.entries:

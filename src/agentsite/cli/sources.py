@@ -68,7 +68,7 @@ def _describe(place: "Location", library: "Library", session_keys: set[Any]) -> 
         keys = holdings.keys_by_source.get(log, [])
         if session_keys.isdisjoint(keys):
             reasons = (holdings.left_out.get(key, "holds no conversation") for key in keys)
-            skipped[log] = next(reasons, "empty")
+            skipped[log] = next(reasons, holdings.unsupported.get(log, "empty"))
     found = len(place.logs) + len(place.skipped)
     return {
         "path": place.path,

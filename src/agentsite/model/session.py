@@ -47,6 +47,8 @@ class Request(Struct, kw_only=True, omit_defaults=True, gc=False):
     context: int | None = None
     fast: bool = False
     web_searches: int = 0
+    # In US dollars, where the agent logs one.
+    recorded_cost: float | None = None
 
 
 class Problem(Struct, gc=False):

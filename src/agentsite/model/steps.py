@@ -22,6 +22,7 @@ Status = Literal[
     "declined",  # the user or a permission rule said no
     "interrupted",
     "pending",  # the log holds no result
+    "unrecorded",  # this agent's logs never do
 ]
 
 EventKind = Literal[

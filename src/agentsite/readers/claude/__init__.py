@@ -3,16 +3,8 @@
 Anthropic publishes no schema. Checked in January 2027 against published logs of 1.0 to 2.1.
 """
 
-from agentsite.model import Session
 from agentsite.readers.claude import files
-from agentsite.readers.common.reader import Family, Reader
-
-
-def _read(family: Family) -> list[Session]:
-    from agentsite.readers.claude.family import read_family
-
-    return read_family(family)
-
+from agentsite.readers.common.reader import Reader, reading_in
 
 READER = Reader(
     id=files.AGENT,
@@ -24,5 +16,5 @@ READER = Reader(
     capture=files.capture,
     link=files.link,
     identify=files.identify,
-    read=_read,
+    read=reading_in(f"{__name__}.family"),
 )

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from agentsite.readers.common.reader import (
     Record,
     Source,
 )
+from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import parsed, table, text
 
 AGENT = "claude"
@@ -70,11 +71,11 @@ def is_record(record: Record) -> bool:
     )
 
 
-def sniff(path: str, records: Sequence[Record]) -> bool:
+def sniff(sample: Sample) -> bool:
     # Qwen Code has the same envelope around `message.parts`.
     messages = [
         table(record.get("message"))
-        for record in records
+        for record in sample.records
         if record.get("type") in ("user", "assistant")
         and ("uuid" in record or "sessionId" in record or "timestamp" in record)
     ]
@@ -84,7 +85,7 @@ def sniff(path: str, records: Sequence[Record]) -> bool:
         "leafUuid" in record
         or "isSidechain" in record
         or record.get("type") in ("file-history-snapshot", "queue-operation")
-        for record in records
+        for record in sample.records
     )
 
 

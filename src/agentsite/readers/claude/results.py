@@ -80,9 +80,9 @@ def _saved_output(
     """Only the path's last part is used, to pick among the session's own captured files."""
     named = _SAVED_TO.search(preview)
     path = named[1] if named else text(details.get("persistedOutputPath"))
-    if saved := sidecars.get(TOOL_RESULTS + re.split(r"[/\\]", path.strip())[-1]):
-        if (content := read_text(saved)) is not None:
-            return content
+    saved = sidecars.get(TOOL_RESULTS + re.split(r"[/\\]", path.strip())[-1])
+    if saved and (content := read_text(saved)) is not None:
+        return content
     call.incomplete = True
     return preview.removeprefix("<persisted-output>").removesuffix("</persisted-output>").strip()
 

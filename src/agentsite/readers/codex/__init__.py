@@ -4,16 +4,8 @@ The format is defined in openai/codex (`codex-rs/protocol`, `codex-rs/rollout`).
 2027 against published logs up to release 0.147, and against a log of 0.177.
 """
 
-from agentsite.model import Session
 from agentsite.readers.codex import files
-from agentsite.readers.common.reader import Family, Reader
-
-
-def _read(family: Family) -> list[Session]:
-    from agentsite.readers.codex.family import read_family
-
-    return read_family(family)
-
+from agentsite.readers.common.reader import Reader, reading_in
 
 READER = Reader(
     id=files.AGENT,
@@ -25,5 +17,6 @@ READER = Reader(
     capture=files.capture,
     link=files.link,
     identify=files.identify,
-    read=_read,
+    read=reading_in(f"{__name__}.family"),
+    endings=(".jsonl", ".jsonl.zst"),
 )

@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
-from agentsite.readers.codex.names import thread_names
+from agentsite.readers.codex.names import INDEX, thread_names
 from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import (
     BytesStream,
@@ -18,6 +18,7 @@ from agentsite.readers.common.reader import (
     Source,
     Stream,
 )
+from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, tables, text
 
 AGENT = "codex"
@@ -49,10 +50,10 @@ def is_old_header(record: Record) -> bool:
     return "type" not in record and {"id", "timestamp", "instructions"} <= record.keys()
 
 
-def sniff(path: str, records: Sequence[Record]) -> bool:
+def sniff(sample: Sample) -> bool:
     return any(
         is_old_header(record) or (is_record(record) and record["type"] in _ENVELOPES)
-        for record in records
+        for record in sample.records
     )
 
 
@@ -63,6 +64,7 @@ def gather(paths: Iterable[str]) -> Iterator[Source]:
         source = Source(path)
         homes = (path.rpartition(f"{os.sep}{folder}{os.sep}")[0] for folder in _FOLDERS)
         if (home := max(homes)) and (named := _FILE_NAME.match(os.path.basename(path))):
+            source.consulted = [os.path.join(home, INDEX)]
             if home not in names:
                 names[home] = thread_names(home, os.environ.get("CODEX_SQLITE_HOME"))
             if name := names[home].get(named["thread"]):

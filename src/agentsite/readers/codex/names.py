@@ -9,6 +9,7 @@ from agentsite.readers.common.jsonl import RecordLines
 from agentsite.readers.common.reader import FileStream
 from agentsite.readers.common.values import text
 
+INDEX = "session_index.jsonl"
 _STATE = re.compile(r"state_(\d+)\.sqlite$")
 
 
@@ -16,7 +17,7 @@ def thread_names(codex_home: str, database_folder: str | None) -> dict[str, str]
     """By thread id. A name is a nicety: without a readable index, the first prompt serves."""
     titles, names = _from_database(database_folder or codex_home)
     with suppress(OSError):
-        index = FileStream(os.path.join(codex_home, "session_index.jsonl"))
+        index = FileStream(os.path.join(codex_home, INDEX))
         for record in RecordLines(index, lambda record: "thread_name" in record):
             if name := text(record.get("thread_name")):
                 titles[text(record.get("id"))] = name

@@ -125,6 +125,8 @@ class Draft:
             match self.steps[index]:
                 case ToolCall(status="pending"):
                     return "pending"
+                case ToolCall(status="unrecorded") if not answered_call:
+                    return "pending"
                 case ToolCall(status="declined" | "interrupted") if not answered_call:
                     return "interrupted"
                 case ToolCall():

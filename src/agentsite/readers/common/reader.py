@@ -1,18 +1,22 @@
 """What a reader is, and the values that pass between it and the archive."""
 
+import importlib
 import io
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from agentsite.errors import DamagedStreamError
 from agentsite.model import Session, Spool, session_key
 from agentsite.model.steps import SessionKey
+
+if TYPE_CHECKING:
+    from agentsite.readers.common.sample import Sample
 
 Record = dict[str, Any]
 READ_BUFFER = 2**18
@@ -43,6 +47,16 @@ class BytesStream(Struct, frozen=True):
         return io.BytesIO(self.data)
 
 
+class ComputedStream(Struct, frozen=True):
+    """Bytes that a module-level function makes when they are needed, such as a session's rows."""
+
+    make: Callable[..., bytes]
+    arguments: tuple[Any, ...]
+
+    def open(self) -> io.BufferedIOBase:
+        return io.BytesIO(self.make(*self.arguments))
+
+
 def read_text(stream: Stream) -> str | None:
     """A sidecar's text, or None if it is damaged or over the limit."""
     with suppress(DamagedStreamError), stream.open() as file:
@@ -57,6 +71,14 @@ class Source(Struct):
 
     path: str
     sidecars: dict[str, FileStream | BytesStream] = {}
+    # Files that are not captured as they are, and whose change is a change of this source.
+    related: list[str] = []
+    # Shared files, such as an index of titles, whose part in this source is already in a sidecar.
+    consulted: list[str] = []
+
+    def files(self) -> list[str]:
+        sidecars = [each.path for each in self.sidecars.values() if isinstance(each, FileStream)]
+        return [self.path, *sidecars, *self.related]
 
 
 class Head(Struct, kw_only=True, omit_defaults=True, frozen=True):
@@ -87,6 +109,8 @@ class Capture(Struct):
     head: Head
     source: str
     streams: Mapping[str, Stream]
+    # In a source of many sessions: changes whenever this one does, so that the others are skipped.
+    stamp: str = ""
 
 
 class Links(NamedTuple):
@@ -106,20 +130,45 @@ class Family(NamedTuple):
     spool: Spool
 
 
+class UnsupportedLogError(Exception):
+    """Raised by `capture` for a log that is known and cannot be read. The message says why."""
+
+
+def _without_sidecars(paths: Iterable[str]) -> Iterable[Source]:
+    return map(Source, paths)
+
+
+def _link_to_parent(capture: Capture) -> Links:
+    ids = (capture.head.id, capture.head.parent_id)
+    return Links([each.encode(errors="replace") for each in ids if each])
+
+
 class Reader(NamedTuple):
     id: str
     label: str
-    # The folders to look in, given the home folder and the environment.
+    # The folders or files to look in, given the home folder and the environment.
     roots: Callable[[Path, Mapping[str, str]], list[Path]]
     # Whether a file in one of those folders is a log, by its path.
     is_log: Callable[[str], bool]
-    # Whether a file from anywhere is this agent's log, given its path and first records.
-    sniff: Callable[[str, Sequence[Record]], bool]
-    # Finds each log's sidecars.
-    gather: Callable[[Iterable[str]], Iterable[Source]]
+    # Whether a file from anywhere is this agent's log.
+    sniff: Callable[["Sample"], bool]
     capture: Callable[[Source], Iterable[Capture]]
-    link: Callable[[Capture], Links]
-    # What stays the same about a record when its log is rewritten. None compares whole records.
-    identify: Callable[[Record], Hashable | None]
     # Sessions with parents and fork sources first. Shared history is kept by its owner alone.
     read: Callable[[Family], list[Session]]
+    # Finds each log's sidecars.
+    gather: Callable[[Iterable[str]], Iterable[Source]] = _without_sidecars
+    link: Callable[[Capture], Links] = _link_to_parent
+    # What stays the same about a record when its log is rewritten. None compares whole records.
+    identify: Callable[[Record], Hashable | None] = lambda record: None
+    # How the names of its logs end, in lower case. In a user's folder, only these are looked at.
+    endings: tuple[str, ...] = (".jsonl",)
+
+
+def reading_in(module: str) -> Callable[[Family], list[Session]]:
+    """A module's `read_family`, imported on first use: most builds need few readers, or none."""
+
+    def read(family: Family) -> list[Session]:
+        sessions: list[Session] = importlib.import_module(module).read_family(family)
+        return sessions
+
+    return read
