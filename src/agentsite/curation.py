@@ -5,7 +5,6 @@ undoing something in one browser is not reversed by an older file from another.
 """
 
 import json
-import os
 import re
 from collections.abc import Container, Iterable
 from pathlib import Path
@@ -15,6 +14,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from agentsite.errors import AgentsiteError
+from agentsite.storage import replace_file
 
 FORMAT = "agentsite-curation"
 VERSION = 1
@@ -123,15 +123,7 @@ def read_curation(path: Path) -> Curation:
 def write_curation(path: Path, curation: Curation) -> None:
     """Replace the file in one step. Whoever merges into it holds the archive's lock."""
     data = msgspec.json.encode(_File(FORMAT, VERSION, list(curation.edits)))
-    scratch = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    try:
-        with scratch.open("wb") as file:
-            file.write(msgspec.json.format(data) + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+    replace_file(path, msgspec.json.format(data) + b"\n", durable=True)
 
 
 def _target(edit: Edit) -> tuple[str, str, int]:

@@ -81,8 +81,9 @@ def test_pinned_steps_show_their_text_and_unpin(listing, site):
 
 def test_an_excerpt_styles_markdown_and_loses_no_words(listing):
     text = "## Done\n**Fixed `a*b`** in 2 * 3 <i>ways\n```py\n**raw**\n```\n| x |\n``` open"
+    text += "\n[the `docs`](https://example.org/a) f[0](x)"
     listing.evaluate("text => Dom.fill(document.body, StepText.draw({kind: 'reply', text}))", text)
-    shown = "Done\n**Fixed a*b** in 2 * 3 <i>ways\n**raw**\n| x |\n``` open"
+    shown = "Done\n**Fixed a*b** in 2 * 3 <i>ways\n**raw**\n| x |\n``` open\nthe docs f[0](x)"
     assert listing.locator(".step-text").text_content() == shown
     expect(listing.locator("strong")).to_have_text("Done")
 

@@ -3,9 +3,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from agentsite.model import Prompt, Reply
 from agentsite.render.projects import project_page
 from tests.support.browser import PHONE, assert_accessible, assert_fits_width, file_url, visit
 from tests.support.lists import expect_titles, press, row
+from tests.support.sessions import make_session
 from tests.support.summaries import (
     MARKUP,
     copies,
@@ -152,6 +154,15 @@ def test_a_rebuild_redraws_the_list_in_place(page, tmp_path, serve_folder):
     lists_of(summarise([*sessions, talk("New", "2026-08-01 10:00")])).save(tmp_path)
     page.evaluate("Chunks.forget(); document.dispatchEvent(new Event('agentsite:rebuilt'))")
     expect_titles(page, ["New", "Old"])
+
+
+def test_what_a_log_does_not_record_is_a_dash_and_sorts_last(page, tmp_path):
+    bare = make_session([Prompt(text="No clock"), Reply(text="None at all")], project="shop")
+    site = file_url(site_of([bare, talk("Timed")]).save(tmp_path))
+    visit(page, site + project_page("shop") + "#order=asc")
+    expect_titles(page, ["Timed", "No clock"])
+    figures = row(page, "No clock").locator(".cell-date, .cell-active, .cell-cost")
+    expect(figures).to_have_text(["–"] * 3)
 
 
 def test_without_scripts_the_list_is_plain_links(new_page, folder):

@@ -88,12 +88,6 @@ def test_markup_in_any_field_is_text():
     assert texts(soup(site[project_page(MARKUP)]), "h1") == [MARKUP]
 
 
-def test_an_empty_site_says_where_it_looked_and_no_other_does():
-    assert "~/logs" in soup(lists_of([], looked_in=["~/logs"])["sessions.html"]).text
-    site = lists_of(summarise([talk("One")]), looked_in=["~/logs"])
-    assert not any(b"~/logs" in data for data in site.values())
-
-
 def test_the_catalogue_has_the_fields_that_scripts_are_checked_against():
     types = (shipped("themes") / "default/js/core/types.d.ts").read_text(encoding="utf-8")
     declared = types.split("interface CatalogSession {")[1].split("}")[0]

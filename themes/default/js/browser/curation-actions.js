@@ -3,8 +3,6 @@
 
 /** Starring, renaming and hiding, as the reader does them: with undo, and a way to keep them. */
 const CurationActions = (() => {
-  const FILE_NAME = "agentsite-curation.json";
-
   /** @type {(message: string, undo: () => void) => void} */
   const offerUndo = (message, undo) => Toast.show(message, { label: t("Undo"), run: undo });
 
@@ -59,8 +57,10 @@ const CurationActions = (() => {
 
   function saveFile() {
     const { el } = Dom;
-    const command = `agentsite import ${FILE_NAME}`;
-    Transfer.download(FILE_NAME, Curation.file(), "application/json");
+    // Under a name that is taken, the browser would pick another, and the old file be imported.
+    const fileName = `agentsite-curation-${Math.floor(Date.now() / 1000)}.json`;
+    const command = `agentsite import ${fileName}`;
+    Transfer.download(fileName, Curation.file(), "application/json");
     const copy = Widgets.iconButton("copy", t("Copy the command"), () => Transfer.copy(command));
     Dialog.open({
       title: t("Keep your edits"),

@@ -209,7 +209,7 @@ const ListToolbar = (() => {
       unfold,
       el(
         "div",
-        { class: "chips" },
+        { class: "chips facets" },
         facetChips,
         FacetMenu.chip(t("Date"), () => dateChoices(state)),
         starred,

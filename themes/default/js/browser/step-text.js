@@ -33,10 +33,28 @@ const StepText = (() => {
     return { kind: "tool", text: texts.filter(Boolean).join("\n") };
   }
 
-  /** A fenced block or a table, a heading, bold words, or a span of code. */
-  const MARKDOWN =
-    /^```.*\n([^]*?)^```$|((?:^\|.*\n?)+)|^#{1,6} ([^#\n].*)|\*\*([^*\n]+)\*\*|`([^`\n]+)`/gm;
   const STYLED_LENGTH = 50_000;
+  const MARKDOWN = new RegExp(
+    [
+      /^```.*\n(?<fenced>[^]*?)\n?^```$/,
+      /(?<table>(?:^\|.*\n?)+)/,
+      /^#{1,6} (?<heading>[^#\n].*)/,
+      /\*\*(?<bold>[^*\n]+)\*\*/,
+      /`(?<code>[^`\n]+)`/,
+      /\[(?<label>[^[\]\n]+)\]\((?<address>[^\s()/]*\/[^\s()]*)\)/,
+    ]
+      .map((pattern) => pattern.source)
+      .join("|"),
+    "gm",
+  );
+
+  /** @param {Record<string, string | undefined>} groups of a match of MARKDOWN */
+  function styledPiece({ fenced, table, heading, bold, code, label, address }) {
+    const strong = heading ?? bold;
+    if (strong) return Dom.el("strong", null, styled(strong));
+    if (label) return Dom.el("u", { title: address }, styled(label));
+    return Dom.el("code", null, code ?? table ?? fenced);
+  }
 
   /**
    * Just enough of Markdown for an excerpt to read well. The session's page renders all of it.
@@ -44,18 +62,12 @@ const StepText = (() => {
    * @returns {DomChild}
    */
   function styled(text) {
-    const { el } = Dom;
     /** @type {DomChild[]} */
     const pieces = [];
     let done = 0;
     for (const match of text.slice(0, STYLED_LENGTH).matchAll(MARKDOWN)) {
-      const [whole, fenced, table, heading, bold, code] = match;
-      const strong = heading ?? bold;
-      const piece = strong
-        ? el("strong", null, styled(strong))
-        : el("code", null, code ?? table ?? fenced.trimEnd());
-      pieces.push(text.slice(done, match.index), piece);
-      done = match.index + whole.length;
+      pieces.push(text.slice(done, match.index), styledPiece(match.groups ?? {}));
+      done = match.index + match[0].length;
     }
     return [pieces, text.slice(done)];
   }
