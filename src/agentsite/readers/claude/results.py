@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from agentsite.model import Status, ToolCall
-from agentsite.readers.claude.content import split_content
 from agentsite.readers.claude.files import TOOL_RESULTS
+from agentsite.readers.common.anthropic import split_content
 from agentsite.readers.common.reader import Record, Stream, read_text
 from agentsite.readers.common.values import count, integer, items, table, tables, text
 

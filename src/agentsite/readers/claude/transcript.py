@@ -7,11 +7,11 @@ from typing import Any
 from agentsite.model import Event, Prompt, Reply, Request, Session, Thinking
 from agentsite.readers.claude import user_text
 from agentsite.readers.claude.calls import tool_call
-from agentsite.readers.claude.content import split_content
 from agentsite.readers.claude.notices import attachment_event, system_event
 from agentsite.readers.claude.results import complete
 from agentsite.readers.claude.tree import Tree
 from agentsite.readers.claude.usage import Ledger
+from agentsite.readers.common.anthropic import split_content
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Record, Stream
 from agentsite.readers.common.values import count, items, readable, table, tables, text, timestamp
