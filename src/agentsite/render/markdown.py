@@ -28,14 +28,16 @@ _DEFUSED = re.compile(r"<(?=[A-Za-z/!?])(?!(?:https?://|mailto:)[^\s<>]*>)|\](?=
 _WEB_ADDRESS = re.compile(r"(?:https?://|mailto:)[^\s\0]+\Z", re.IGNORECASE)
 _BARE_ADDRESS = re.compile(r"""(https?://[^\s<>"'`\u2000-\u206f\u3000-\u303f\uff00-\uffef]+)""")
 _ITEM_NUMBER = re.compile(rb"[\s>]*(\d{1,9})")
+_ITEM_MARKER = re.compile(rb" {0,3}(?:[-*+]|\d{1,9}[.)]) {1,4}")
+_MAX_INDENT = 40
 _HEADINGS = {"H1": "h3", "H2": "h3", "H3": "h4"}
 _ALIGNMENTS = {"Right": " class=right", "Center": " class=center"}
 
 
-def render_markdown(text: str, *, keep_breaks: bool = False, root: str | None = None) -> Markup:
-    """`keep_breaks` is for what people type. Links to files are shown relative to `root`."""
+def render_markdown(text: str, *, root: str | None = None) -> Markup:
+    """Line breaks are kept, as in the terminal. Links to files are shown relative to `root`."""
     source = _DEFUSED.sub("\\g<0>\0", text.replace("\0", "\ufffd"))
-    return Markup(_Html(source, keep_breaks, root).write())
+    return Markup(_Html(source, root).write())
 
 
 def is_web_address(address: str) -> bool:
@@ -60,10 +62,9 @@ def _link_addresses(text: str) -> str:
 class _Html:
     """Turns one document's events into HTML."""
 
-    def __init__(self, source: str, keep_breaks: bool, root: str | None) -> None:
+    def __init__(self, source: str, root: str | None) -> None:
         self._source = source
         self._bytes = source.encode()
-        self._soft_break = "<br>" if keep_breaks else "\n"
         self._root = root
         self._out: list[str] = []
         # What closes each open element.
@@ -72,6 +73,7 @@ class _Html:
         self._numbers: list[int | None] = []
         # Each open link's address, title and place in the output.
         self._links: list[tuple[str, str, int]] = []
+        self._block_start = 0
         self._fence: str | None = None
         self._code: list[str] = []
         self._alignments: tuple[str, ...] = ()
@@ -84,7 +86,7 @@ class _Html:
         events: Any = _PARSER.events_with_range(self._source, merge_text=True)
         for event, span in events:
             if isinstance(event, str):
-                out.append({"Rule": "<hr>", "HardBreak": "<br>"}.get(event, self._soft_break))
+                out.append("<hr>" if event == "Rule" else self._line_break(span["end"]))
                 continue
             ((name, value),) = event.items()
             if name == "Start":
@@ -108,8 +110,10 @@ class _Html:
         name, detail = (tag, None) if isinstance(tag, str) else next(iter(tag.items()))
         match name:
             case "Paragraph":
+                self._block_start = start
                 opener, closer = "<p>", "</p>"
             case "Item":
+                self._block_start = start
                 opener, closer = self._item(start), "</li>"
             case "Strong" | "Emphasis" | "Strikethrough":
                 opener, closer = self._emphasis(name, start)
@@ -150,6 +154,17 @@ class _Html:
         elif name in ("Link", "Image"):
             self._finish_link()
         self._out.append(self._closers.pop())
+
+    def _line_break(self, next_line: int) -> str:
+        """Pasted code and YAML keep the indentation that Markdown would drop."""
+        if self._bytes[next_line : next_line + 1] != b" ":
+            return "<br>"
+        start = self._block_start
+        column = len(self._bytes[max(start - _MAX_INDENT, 0) : start].rpartition(b"\n")[2])
+        marker = _ITEM_MARKER.match(self._bytes, start)
+        line = self._bytes[next_line : next_line + _MAX_INDENT]
+        indent = len(line) - len(line.lstrip(b" ")) - column - (len(marker[0]) if marker else 0)
+        return "<br>" + "\u2002" * indent
 
     def _item(self, start: int) -> str:
         """An item keeps its own number: "1. yes, 3. no" answers questions 1 and 3."""

@@ -89,9 +89,13 @@ def test_items_keep_their_numbers():
     ]
 
 
-def test_line_breaks_are_kept_on_request():
-    assert soup("a\nb", keep_breaks=True).br
-    assert not soup("a\nb").br
+def test_line_breaks_are_kept():
+    assert render_markdown("a\nb") == "<p>a<br>b</p>"
+
+
+def test_pasted_indentation_is_kept_but_not_a_list_items_own():
+    assert render_markdown("a:\n  b: 1") == "<p>a:<br>\u2002\u2002b: 1</p>"
+    assert render_markdown("- a\n  b\n   c") == "<ul><li>a<br>b<br>\u2002c</li></ul>"
 
 
 def test_deep_nesting_is_flattened():

@@ -1,5 +1,7 @@
 """Rows for what happened around the conversation: commands, hooks, compactions and the like."""
 
+import re
+
 from agentsite.analysis.text import plain_text, shorten, without_escapes
 from agentsite.model import Event
 from agentsite.render.session.previews import NOTE_LENGTH
@@ -11,6 +13,7 @@ from agentsite.render.strings import t
 MARKDOWN_EVENTS = frozenset({"notification", "agent_message", "recap", "compaction"})
 TYPED_EVENTS = frozenset({"command", "shell"})
 _TYPED_LENGTH = 600
+_TAG = re.compile(r"</?[\w-]+>")
 
 
 def event_row(index: int, event: Event) -> Row:
@@ -32,10 +35,15 @@ def event_row(index: int, event: Event) -> Row:
             row.title = shown_text = shorten(text, NOTE_LENGTH)
         elif event.kind in ("notice", "interruption", "mode") or event.failed:
             row.note = shown_text = shorten(text, NOTE_LENGTH)
+        elif event.kind in ("context", "hook"):
+            row.target = shown_text = shorten(_TAG.sub(" ", text[:400]), 70)
     row.opens = (shown_label, shown_text) != (label, text) or len(event.text) > 4000
-    if event.failed or event.kind == "api_error":
+    if event.kind == "api_error":
         row.classes += " failed"
-        row.result = t("failed") if event.kind != "api_error" else ""
+        row.folds_as = "error"
+    elif event.failed:
+        row.classes += " failed"
+        row.result = t("failed")
     elif event.kind in ("context", "hook"):
         row.folds_as = "context"
     return row

@@ -4,12 +4,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from agentsite.analysis.shell import commands
 from agentsite.analysis.text import shorten
 from agentsite.render.session.rows import Row
 from agentsite.render.strings import t, tn
 
 # How many it takes to fold. Looking around says less than running or changing something.
-_SHORTEST_RUN = {"look": 3, "context": 3, "shell": 6, "change": 5, "tool": 5}
+_SHORTEST_RUN = {
+    "look": 3,
+    "context": 3,
+    "shell": 6,
+    "change": 5,
+    "tool": 5,
+    "todo": 3,
+    "wait": 2,
+    "error": 3,
+}
+_PRINTERS = ("cat", "sed", "nl", "head", "tail")
 _ASIDES = ("aside", "context")
 
 
@@ -55,7 +66,20 @@ def _heading(sort: str, members: Sequence[Row]) -> Row:
     row = Row("group", -1, f"run call {sort}")
     names = [member.target for member in members]
     if sort == "context":
-        row.classes, row.verb = "run event context", t("{n} pieces of context", n=count)
+        only_hooks = all(member.classes.startswith("event hook") for member in members)
+        row.classes = "run event context"
+        row.verb = t("{n} pieces of context", n=count)
+        if only_hooks:
+            row.verb = t("{n} hooks ran", n=count)
+        names = [member.title for member in members]
+    elif sort == "error":
+        row.classes, row.verb = "run event failed", t("{n} API errors", n=count)
+        row.note = members[-1].note
+    elif sort == "wait":
+        row.verb = t("Waited {n} times", n=count)
+        names = [member.title or member.target for member in members]
+    elif sort == "todo":
+        row.verb = t("{n} updates to the plan", n=count)
         names = [member.title for member in members]
     elif sort == "look":
         row.verb = _looked(members)
@@ -66,12 +90,21 @@ def _heading(sort: str, members: Sequence[Row]) -> Row:
         row.removed = sum(member.removed for member in members)
     elif sort == "shell":
         row.verb = t("Ran {n} commands", n=count)
-        names = [member.title or " ".join(member.target.split()[:2]) for member in members]
+        names = [member.title or _command_name(member.target) for member in members]
     else:
         row.verb = t("Called {n} tools", n=count)
         names = [member.title for member in members]
     row.title = shorten(", ".join(dict.fromkeys(filter(None, names))), 110)
     return row
+
+
+def _command_name(line: str) -> str:
+    """For a command that only prints a file, the file says more than the program."""
+    found = [command for command in commands(line) if command.name not in ("cd", "pwd", "")]
+    if not found:
+        return ""
+    name, last_word = found[0].name, found[0].words[-1]
+    return f"{name} {last_word.rpartition('/')[2]}" if name in _PRINTERS else name
 
 
 def _looked(members: Sequence[Row]) -> str:

@@ -35,8 +35,7 @@ class Parts:
             yield from self._attachment(attachment)
         if call.note:
             yield from plain("note", call.note)
-        facts = {"name": call.name, "exit": call.exit_code, "incomplete": call.incomplete or None}
-        yield {"view": "end", "text": ""} | {k: v for k, v in facts.items() if v is not None}
+        yield _end(call)
 
     def markdown(self, text: str, role: str) -> Iterator[Part]:
         if len(text) > MAX_MARKDOWN:
@@ -106,6 +105,20 @@ def terminal(output: str) -> Iterator[Part]:
         if len(part["text"]) < len(piece):
             part["ansi"] = only_colours(piece)
         yield part
+
+
+def _end(call: ToolCall) -> Part:
+    """What the foot of the body says."""
+    ran = call.status in ("ok", "failed") and not (call.edits or call.todos or call.questions)
+    flags = {
+        "incomplete": call.incomplete,
+        "empty": ran and not call.attachments and (not call.output or call.output.isspace()),
+        "unrecorded": call.status == "unrecorded",
+    }
+    part: Part = {"view": "end", "text": "", "name": call.name}
+    if call.exit_code is not None:
+        part["exit"] = call.exit_code
+    return part | {name: True for name, is_set in flags.items() if is_set}
 
 
 def _question(question: Question) -> Iterator[Part]:

@@ -9,7 +9,7 @@ from agentsite.analysis.text import plain_text, shorten, without_escapes
 from agentsite.model import Session, ToolCall
 from agentsite.render import formats
 from agentsite.render.session.rows import Row
-from agentsite.render.session.text import count_lines, made_visible
+from agentsite.render.session.text import count_lines, headline, made_visible
 from agentsite.render.strings import t, tn
 
 TITLE_LENGTH = 100
@@ -17,6 +17,7 @@ NOTE_LENGTH = 220
 # A quicker call's duration would only be noise.
 _NOTABLE_SECONDS = 0.5
 
+_RELEASE_DATE = re.compile(r"-\d{8}$")
 _TEST_COUNT = re.compile(r"\b(\d+) (?:tests? )?(pass|fail)(?:ed|ing)?\b")
 
 
@@ -28,24 +29,28 @@ def call_row(
     subagents: Sequence[Summary],
 ) -> Row:
     row = Row("line", index, f"call {call.kind}", _verb(call), opens=True, sessions=subagents)
+    row.classes += " waiting" if call.polling else ""
     _describe(row, call, session)
     if call.at is not None and call.ended_at is not None:
         seconds = call.ended_at - call.at
         row.time = formats.duration(seconds) if seconds >= _NOTABLE_SECONDS else ""
-    if call.status == "ok":
+    if call.status in ("ok", "unrecorded"):
         _describe_result(row, call)
         row.folds_as = _folds_as(call)
     else:
         _describe_mishap(row, call, failure)
     if subagents:
         row.result = " · ".join(filter(None, [row.result, *_subagent_facts(subagents)]))
+        # A call that only launches it is over in a moment.
+        if active := max(subagent.active_seconds or 0 for subagent in subagents):
+            row.time = formats.duration(active)
     return row
 
 
 def _verb(call: ToolCall) -> str:
     if not call.name:
         return t("Result")
-    if call.polling:
+    if call.polling and call.kind != "plan":
         return t("Wait")
     verbs = {
         "shell": t("Run"),
@@ -77,18 +82,21 @@ def _describe(row: Row, call: ToolCall, session: Session) -> None:
         row.title = shorten(call.description, TITLE_LENGTH)
         row.target = command_line(call.target, root, 70 if row.title else 110)
     elif call.todos:
-        current = next((todo for todo in call.todos if todo.state == "in_progress"), None)
-        row.title = shorten(current.text, TITLE_LENGTH) if current else t("To-do list")
+        under_way = [todo for todo in call.todos if todo.state == "in_progress"]
+        waiting = [todo for todo in call.todos if todo.state == "pending"]
+        row.title = shorten((under_way or waiting or call.todos[-1:])[0].text, TITLE_LENGTH)
     elif call.questions:
         row.title = shorten(call.questions[0].text, NOTE_LENGTH)
+        if len(call.questions) > 1:
+            row.result = t("{n} questions", n=len(call.questions))
     elif call.kind in ("search", "web", "skill") and call.target:
         row.target = command_line(call.target, root, TITLE_LENGTH)
     elif call.kind in ("subagent", "plan") and (call.description or call.target or call.text):
-        row.title = plain_text(call.description or call.target or call.text, TITLE_LENGTH)
+        row.title = headline(call.description or call.target or call.text, TITLE_LENGTH)
     else:
         name = call.name.removeprefix("mcp__").replace("__", ": ")
         row.title = shorten(name, TITLE_LENGTH) or t("Its call is not in the log")
-        row.target = command_line(call.target or call.description or _values(call), root, 80)
+        row.target = command_line(f"{call.target or call.description} {_values(call)}", root, 80)
 
 
 def command_line(command: str, root: str | None, limit: int) -> str:
@@ -111,6 +119,9 @@ def _describe_result(row: Row, call: ToolCall) -> None:
         row.added, row.removed = map(sum, zip(*counts, strict=True))
         if all(edit.action == "delete" for edit in call.edits):
             row.verb = t("Delete")
+    elif len(call.todos) == 1:
+        states = {"pending": t("to do"), "in_progress": t("started"), "completed": t("done")}
+        row.result = states[call.todos[0].state]
     elif call.todos:
         done = sum(todo.state == "completed" for todo in call.todos)
         row.result = t("{done} of {n} done", done=done, n=len(call.todos))
@@ -123,7 +134,7 @@ def _describe_result(row: Row, call: ToolCall) -> None:
     elif call.attachments:
         images = all(each.media_type.startswith("image/") for each in call.attachments)
         row.result = t("image") if images else t("attachment")
-    elif call.kind not in ("plan", "skill"):
+    elif call.kind not in ("plan", "skill") and call.status == "ok":
         row.result = _test_counts(call) or _output_size(call)
     if call.incomplete:
         row.result = t("{result}, partial", result=row.result) if row.result else t("partial")
@@ -172,7 +183,9 @@ def _describe_mishap(row: Row, call: ToolCall, failure: Failure | None) -> None:
 
 def _folds_as(call: ToolCall) -> str:
     if call.polling:
-        return "shell" if call.kind == "shell" else "tool"
+        return "wait"
+    if call.todos:
+        return "todo"
     if call.kind in ("read", "search", "web"):
         return "look"
     if call.kind in ("edit", "write"):
@@ -183,8 +196,9 @@ def _folds_as(call: ToolCall) -> str:
 def _subagent_facts(subagents: Sequence[Summary]) -> list[str]:
     costs = [each.total_cost_usd for each in subagents if each.total_cost_usd is not None]
     count = len(subagents)
+    model = _RELEASE_DATE.sub("", "".join(subagents[0].models[:1]))
     return [
-        t("{n} agents", n=count) if count > 1 else shorten("".join(subagents[0].models[:1]), 30),
+        t("{n} agents", n=count) if count > 1 else shorten(model, 30),
         tn("{n} step", "{n} steps", sum(each.steps for each in subagents)),
         formats.money(sum(costs)) if costs else "",
     ]

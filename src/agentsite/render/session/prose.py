@@ -15,7 +15,7 @@ class Prose:
         self.has_diagram = False
         self._root = root
 
-    def render(self, text: str, keep_breaks: bool = False) -> Markup:
-        html = render_markdown(text, keep_breaks=keep_breaks, root=self._root)
+    def render(self, text: str) -> Markup:
+        html = render_markdown(text, root=self._root)
         self.has_diagram = self.has_diagram or DIAGRAM in html
         return html

@@ -21,6 +21,7 @@ from agentsite.render.session.prose import MAX_MARKDOWN, Prose
 from agentsite.render.session.relatives import Relatives
 from agentsite.render.session.rows import Row
 from agentsite.render.session.segments import Segments
+from agentsite.render.session.text import headline
 from agentsite.render.session.text_chunks import TextChunks
 from agentsite.render.strings import t
 from agentsite.render.theme import Theme
@@ -130,7 +131,7 @@ class TranscriptWriter:
         row.time = self._clock(prompt.at)
         row.media = [write_attachment(a, self._writer) for a in prompt.attachments if not a.text]
         documents = [f"{a.name}\n{a.text}".lstrip() for a in prompt.attachments if a.text]
-        self._fill_message(row, prompt.text, keep_breaks=True, has_documents=bool(documents))
+        self._fill_message(row, prompt.text, has_documents=bool(documents))
         texts = [("prompt", prompt.text), *(("event", document) for document in documents)]
         self._chunks.add_prose(index, prompt.at, texts)
         if not prompt.abandoned:
@@ -139,14 +140,14 @@ class TranscriptWriter:
 
     def _reply(self, index: int, reply: Reply) -> Row:
         row = self._last_reply = Row("reply", index, "reply")
-        self._fill_message(row, reply.text, keep_breaks=False, has_documents=False)
+        self._fill_message(row, reply.text, has_documents=False)
         self._chunks.add_prose(index, reply.at, [("reply", reply.text)], reply.model)
         return row
 
-    def _fill_message(self, row: Row, text: str, keep_breaks: bool, has_documents: bool) -> None:
+    def _fill_message(self, row: Row, text: str, has_documents: bool) -> None:
         is_long = len(text) > MAX_MESSAGE
         shown = f"{text[:_MESSAGE_START]}…" if is_long else text
-        row.html = self._prose.render(without_escapes(shown), keep_breaks)
+        row.html = self._prose.render(without_escapes(shown))
         if is_long:
             row.classes += " long"
             row.more = t("Show all {n} characters", n=len(text))
@@ -159,7 +160,7 @@ class TranscriptWriter:
 
     def _thinking(self, index: int, thinking: Thinking) -> Row:
         text = thinking.text.strip()
-        row = Row("line", index, "thinking", t("Thinking"), plain_text(text, 110), folds_as="aside")
+        row = Row("line", index, "thinking", t("Thinking"), headline(text, 110), folds_as="aside")
         self._chunks.add_prose(index, thinking.at, [("thinking", thinking.text)])
         if row.title != text.strip("*"):
             row.opens = True

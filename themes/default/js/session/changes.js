@@ -34,6 +34,8 @@ const Changes = (() => {
     const panel = el("div", { class: "changes" });
     /** @type {Map<string, HTMLElement>} */
     const sections = new Map();
+    // Not redrawn under the reader, only when the tab is next entered.
+    let isStale = true;
     const observer = new IntersectionObserver(
       (entries) => {
         for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
@@ -67,8 +69,9 @@ const Changes = (() => {
     }
 
     async function draw() {
-      if (sections.size) return;
-      await Sides.showRest(page.transcript.index.key, "files");
+      if (!isStale) return;
+      isStale = false;
+      await Sides.complete(page.transcript.index.key, "files");
       const files = Dom.all(document, "[data-list=files] > li").map(section);
       const caveat = t("Changes made by shell commands or by subagents are not listed here.");
       Dom.fill(
@@ -91,8 +94,11 @@ const Changes = (() => {
 
     Dom.on(document.body, "click", "[data-list=files] > li", showFile, signal);
     signal.addEventListener("abort", () => observer.disconnect());
-    page.onUpdate(() => sections.clear());
-    return { id: "changes", label: t("Changes"), panel, enter: draw };
+    page.onUpdate(() => {
+      isStale = true;
+    });
+    const isEmpty = () => !page.rail.querySelector("[data-list=files]");
+    return { id: "changes", label: t("Changes"), panel, enter: draw, isEmpty };
   }
 
   return { create };

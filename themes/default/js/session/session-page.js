@@ -39,7 +39,7 @@ const SessionPage = (() => {
       writePlace(null, tab === "transcript" ? {} : { tab }, true),
     );
     /** @type {(() => void)[]} */
-    const updateListeners = [];
+    const updateListeners = [tabs.refresh];
 
     /**
      * Make a step the current one, wherever it is folded away.

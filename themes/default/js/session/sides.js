@@ -8,12 +8,22 @@ const Sides = (() => {
    * @param {string} key
    * @param {string} name
    */
-  async function showRest(key, name) {
-    const button = document.querySelector(`[data-rest=${name}]`);
-    if (!button) return;
+  async function complete(key, name) {
+    const list = document.querySelector(`[data-list=${name}][data-partial]`);
+    if (!list) return;
     const rest = await Chunks.load(`${key}-lists`);
-    if (button.isConnected) button.previousElementSibling?.append(BuiltHtml.parse(rest[name]));
-    button.remove();
+    if (list.hasAttribute("data-partial")) list.append(BuiltHtml.parse(rest[name]));
+    list.removeAttribute("data-partial");
+  }
+
+  /**
+   * Complete a list, and unfold it.
+   * @param {string} key
+   * @param {string} name
+   */
+  async function showRest(key, name) {
+    await complete(key, name);
+    document.querySelector(`[data-rest=${name}]`)?.remove();
   }
 
   /**
@@ -94,5 +104,5 @@ const Sides = (() => {
     return [sheetButton(outline, "list", t("Outline")), sheetButton(rail, "info", t("Details"))];
   }
 
-  return { create, showRest };
+  return { create, complete, showRest };
 })();

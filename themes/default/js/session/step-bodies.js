@@ -107,12 +107,12 @@ const StepBodies = (() => {
     }
 
     const end = parts.find(({ view }) => view === "end");
-    const hasResult = parts.some((part) => isOutput(part) || part.src !== undefined);
     const facts = [
       end?.name,
       end?.exit !== undefined && t("exit {code}", { code: String(end.exit) }),
       step.matches(".pending") && t("The log holds no result."),
-      !hasResult && step.matches(".shell:not(.pending, .declined)") && t("No output."),
+      end?.empty && t("No output."),
+      end?.unrecorded && t("This agent does not record results."),
       end?.incomplete && t("The log holds only part of the output."),
     ];
     return Dom.el(

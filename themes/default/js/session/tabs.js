@@ -23,6 +23,7 @@ const SessionTabs = (() => {
       if (tab.id === current) button.ariaCurrent = "true";
       tabs.set(tab.id, { tab, button });
       element.append(button);
+      refresh();
       if (!tab.panel) return;
       tab.panel.hidden = true;
       transcript.after(tab.panel);
@@ -54,8 +55,13 @@ const SessionTabs = (() => {
       return activate(id);
     }
 
+    /** A tab with nothing to show is not offered, until a rebuild gives it something. */
+    function refresh() {
+      for (const { tab, button } of tabs.values()) button.hidden = tab.isEmpty?.() ?? false;
+    }
+
     add({ id: "transcript", label: t("Transcript") });
-    return { element, add, activate, show: choose, current: () => current };
+    return { element, add, activate, refresh, show: choose, current: () => current };
   }
 
   return { create };

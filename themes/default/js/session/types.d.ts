@@ -31,6 +31,8 @@ interface StepPart {
   name?: string;
   exit?: number;
   incomplete?: boolean;
+  empty?: boolean;
+  unrecorded?: boolean;
 }
 
 /** The parts that one chunk holds of a step. Only a huge step has more than one. */
@@ -72,6 +74,7 @@ interface SessionTab {
   label: string;
   /** Shown in place of the transcript. A tab without one is a mode of the transcript. */
   panel?: HTMLElement;
+  isEmpty?(): boolean;
   enter?(): unknown;
   leave?(): unknown;
 }
