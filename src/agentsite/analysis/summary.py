@@ -1,14 +1,24 @@
-"""What is kept of a session once its pages are written. Lists and charts are made from this."""
+"""What is kept of a session once its pages are written. Lists and charts are made from this.
+
+A `step` is an index into the session's steps. A `quarter` is a UTC quarter-hour: seconds since the
+epoch, divided by 900 and rounded down. Every time zone's days and hours are made of whole quarters
+(see `days.py`). A row's `quarter` is None only in a log with no times at all, and its `model` is
+the one that was at work, or that answered the prompt.
+"""
 
 from typing import Literal
 
 from msgspec import Struct
 
-from agentsite.model import Ending, Problem
+from agentsite.model import Ending, Problem, ToolKind
 from agentsite.model.steps import SessionKey
 
 Grade = Literal["A", "B", "C", "D", "F"]
 Outcome = Literal["completed", "abandoned", "errored", "interrupted", "unknown"]
+Confidence = Literal["low", "medium", "high"]
+SessionStatus = Literal["needs_you", "running", "idle", "unclean", "unreadable"]
+
+QUARTER_SECONDS = 900
 
 
 class Tokens(Struct, gc=False):
@@ -26,32 +36,161 @@ class FileTouch(Struct, array_like=True, gc=False):
     removed: int
     edit_steps: list[int]
     read_steps: list[int]
+    # The edits that undid an earlier one, or came back to the file after a command failed.
+    rework_steps: list[int] = []
 
 
 class Commit(Struct, array_like=True, gc=False):
     step: int
+    # Either is empty if the log does not show it.
     hash: str
     subject: str
+    quarter: int | None = None
+    model: str | None = None
+
+
+class ToolUse(Struct, array_like=True, gc=False):
+    """One tool's calls in a slot. Its failure rate is `failed / calls`."""
+
+    name: str
+    kind: ToolKind
+    calls: int = 0
+    failed: int = 0
+    declined: int = 0
+    # Run time, added up over the calls that record it. Parallel calls each add their own.
+    seconds: float = 0
+
+
+class FileChange(Struct, array_like=True, gc=False):
+    """One file's edits in a slot."""
+
+    file: int  # an index into `Summary.files`
+    edits: int = 0
+    reworks: int = 0
+    added: int = 0
+    removed: int = 0
+
+
+class Slot(Struct, array_like=True, gc=False):
+    """What one model did in one quarter-hour. A session's slots add up to its totals."""
+
+    quarter: int | None
+    model: str | None
+    # The first step in it, to link to.
+    step: int
+    # Messages are prompts and replies.
+    prompts: int = 0
+    replies: int = 0
+    reply_characters: int = 0
+    active_seconds: float = 0
+    # With no requests, tokens and cost are unknown and not zero.
+    requests: int = 0
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    # None if there are no requests or the model is unpriced.
+    cost_usd: float | None = None
+    # The cost had nothing been cached, less the real cost. Negative if writes were never read.
+    cache_savings_usd: float | None = None
+    tools: list[ToolUse] = []
+    changes: list[FileChange] = []
+
+
+class Turn(Struct, array_like=True, gc=False):
+    """A prompt, instruction or slash command, and the work that followed it."""
+
+    step: int
+    quarter: int | None
+    model: str | None
+    # False for a parent's instruction to its subagent.
+    human: bool
+    # Seconds to the agent's first step, and active seconds to its last. None if it never answered
+    # or the log has no times.
+    first_response: float | None
+    seconds: float | None
+    # The sample for autonomy: calls made before the user spoke again.
+    tool_calls: int
+    # The start of what was asked, for digests. Empty for "yes", "continue" and the like.
+    text: str
+
+
+class Failure(Struct, array_like=True, gc=False):
+    """A failed call. Those with the same `command` and `error` are the same problem."""
+
+    step: int
+    quarter: int | None
+    model: str | None
+    kind: ToolKind
+    # Without arguments, as in "npm run build"; the tool's name if it is not a shell.
+    command: str
+    # The telling line, with `<path>`, `<n>` and so on for what varies. May be empty.
+    error: str
+    # The telling line as it was. Empty if that is `error`.
+    example: str
+    # The same thing was tried again later, and worked.
+    recovered: bool
+    # Active time and cost until the agent was past it. No two failures share any, so they add up.
+    seconds: float | None
+    cost_usd: float | None
+
+
+class Decline(Struct, array_like=True, gc=False):
+    """A call that the user or a permission rule refused."""
+
+    step: int
+    quarter: int | None
+    model: str | None
+    kind: ToolKind
+    command: str  # as in `Failure`
+    # The start of what it would have acted on, and of what the user said.
+    target: str
+    feedback: str
+
+
+class SkillUse(Struct, array_like=True, gc=False):
+    step: int
+    quarter: int | None
+    model: str | None
+    name: str
+    # Its SKILL.md was read, with no call to a skill tool.
+    inferred: bool
 
 
 class Penalty(Struct, gc=False):
-    kind: str
+    kind: str  # a key of `wording.PENALTIES`
     points: int
     steps: list[int]
     # A line of the log that shows it.
     evidence: str = ""
+    # The `{n}` of its sentence.
+    count: int = 1
 
 
-class Health(Struct, gc=False):
+class Hint(Struct, array_like=True, gc=False):
+    """Worth a look, but too uncertain to cost points."""
+
+    kind: str  # a key of `wording.HINTS`, whose `{n}` is the number of steps
+    steps: list[int]
+
+
+class Health(Struct, omit_defaults=True, gc=False):
     outcome: Outcome
-    confidence: Literal["low", "medium", "high"]
+    confidence: Confidence
+    # None if the outcome is unknown, or the agent did nothing that could be judged.
     score: int | None
     grade: Grade | None
     # Largest first.
     penalties: list[Penalty] = []
+    # Why it has that outcome, as a key of `wording.REASONS`, and the step that shows it.
+    reason: str = "empty"
+    step: int | None = None
+    hints: list[Hint] = []
+    # What the log gave to judge by, as keys of `wording.BASES`.
+    basis: list[str] = []
 
 
-class Summary(Struct, kw_only=True, gc=False):
+class Summary(Struct, kw_only=True, array_like=True, gc=False):
     """Counts are the session's own: neither its subagents' nor history that it inherited."""
 
     key: SessionKey
@@ -77,7 +216,7 @@ class Summary(Struct, kw_only=True, gc=False):
     ended_at: float | None
     active_seconds: float | None
     # As of the build.
-    status: Literal["needs_you", "running", "idle", "unclean", "unreadable"]
+    status: SessionStatus
     # When this summary goes stale although the log has not changed, because it depends on the time.
     expires_at: float | None
 
@@ -106,6 +245,30 @@ class Summary(Struct, kw_only=True, gc=False):
     commits: list[Commit]
     pull_requests: list[str]
     health: Health
+
+    # In order of time. Filters by date and model select among these and the rows below.
+    slots: list[Slot] = []
+    turns: list[Turn] = []
+    failures: list[Failure] = []
+    declines: list[Decline] = []
+    skills: list[SkillUse] = []
+    # When it was active, as ordered, disjoint (start, end) times. They add up to `active_seconds`.
+    intervals: list[tuple[float, float]] = []
+
+    interruption_steps: list[int] = []
+    compaction_steps: list[int] = []
+    # The largest prompt in tokens, and the window that it had to fit in.
+    peak_context: int | None = None
+    context_window: int | None = None
+
+    @property
+    def single_turn(self) -> bool:
+        return self.prompts <= 1
+
+    @property
+    def needs_a_look(self) -> bool:
+        """It ended in an error, or its grade is C or worse."""
+        return self.health.outcome == "errored" or self.health.grade in ("C", "D", "F")
 
     @property
     def page(self) -> str:

@@ -1,0 +1,71 @@
+"""Places quarter-hours in the days and hours of the user's time zone."""
+
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+
+from agentsite.analysis.summary import QUARTER_SECONDS
+from agentsite.errors import AgentsiteError
+
+
+def find_zone(name: str | None) -> tzinfo:
+    """The named zone in any letter case, or else this machine's. `str` of it gives its name."""
+    if name is None:
+        return _local_zone()
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        known = {zone.lower(): zone for zone in available_timezones()}
+    wanted = name.strip().lower().replace(" ", "_")
+    if wanted in known:
+        return ZoneInfo(known[wanted])
+    from difflib import get_close_matches
+
+    close = sorted(zone for zone in known if zone.endswith(f"/{wanted}"))
+    close += get_close_matches(wanted, sorted(known), n=1, cutoff=0.8)
+    advice = (
+        f"Did you mean {known[close[0]]}?" if close else "Use a name such as Europe/Berlin or UTC."
+    )
+    raise AgentsiteError(f"Unknown time zone {name!r}. {advice}")
+
+
+def _local_zone() -> tzinfo:
+    import warnings
+
+    import tzlocal
+
+    try:
+        # It warns on machines with no zone set, such as most containers, and gives UTC.
+        with warnings.catch_warnings(action="ignore"):
+            return tzlocal.get_localzone()
+    except (LookupError, ValueError, OSError):
+        # TZ holds a rule such as `CET-1CEST` and not a name. The system still knows the offset.
+        return datetime.now(UTC).astimezone().tzinfo or UTC
+
+
+class Calendar:
+    """Pass `settings.timezone`."""
+
+    def __init__(self, timezone: str | None) -> None:
+        self.zone = find_zone(timezone)
+        self.name = str(self.zone)
+        self._local: dict[int, datetime] = {}
+
+    def local(self, quarter: int) -> datetime:
+        """When a quarter-hour begins on the local clock."""
+        if quarter not in self._local:
+            self._local[quarter] = datetime.fromtimestamp(quarter * QUARTER_SECONDS, self.zone)
+        return self._local[quarter]
+
+    def day(self, quarter: int) -> date:
+        return self.local(quarter).date()
+
+    def hour(self, quarter: int) -> int:
+        return self.local(quarter).hour
+
+    def day_at(self, seconds: float) -> date:
+        return self.day(int(seconds // QUARTER_SECONDS))
+
+    def bounds(self, day: date) -> tuple[float, float]:
+        """When a day starts and when the next one does. They are not always 24 hours apart."""
+        start, end = (datetime.combine(d, time(), self.zone) for d in (day, day + timedelta(1)))
+        return start.timestamp(), end.timestamp()
