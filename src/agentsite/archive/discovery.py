@@ -14,7 +14,7 @@ from agentsite.model import Problem
 from agentsite.readers import all_readers
 from agentsite.readers.common.files import files_under
 from agentsite.readers.common.projects import matches
-from agentsite.readers.common.reader import Source
+from agentsite.readers.common.reader import Reader, Source
 from agentsite.readers.common.sample import Sample
 
 # Gives the agent of a file that has not changed since it was last recognised.
@@ -69,6 +69,11 @@ def discover_paths(paths: Sequence[Path], settings: Settings, machine: str | Non
     return search.result
 
 
+def _may_be_log(file: str, reader: Reader) -> bool:
+    in_own_folder = bool(reader.telltale_folder) and reader.telltale_folder in file.split(os.sep)
+    return in_own_folder or file.lower().endswith(reader.endings)
+
+
 class _Search:
     def __init__(self, settings: Settings, known_agent: KnownAgent) -> None:
         self.result = Discovery()
@@ -101,7 +106,12 @@ class _Search:
     def _log_files(self, folder: str) -> list[str]:
         files = files_under(folder, self._unreadable)
         endings = tuple({ending for reader in all_readers().values() for ending in reader.endings})
-        return [file for file in files if file.lower().endswith(endings)]
+        telltales = {reader.telltale_folder for reader in all_readers().values()} - {""}
+        return [
+            file
+            for file in files
+            if file.lower().endswith(endings) or not telltales.isdisjoint(file.split(os.sep))
+        ]
 
     def _new(self, location: Location, files: Iterable[str]) -> list[str]:
         excluded = self._settings.exclude.sources
@@ -118,7 +128,7 @@ class _Search:
         sample = Sample(file)
         readers = all_readers().values()
         claims = []
-        for reader in readers if named else (r for r in readers if sample.name.endswith(r.endings)):
+        for reader in readers if named else (r for r in readers if _may_be_log(file, r)):
             with reported(file, self.result.problems):
                 claims += [reader.id] if reader.sniff(sample) else []
         if len(claims) == 1:

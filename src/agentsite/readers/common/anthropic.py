@@ -1,8 +1,10 @@
 """Turns Anthropic content blocks into text and attachments."""
 
+from collections.abc import Callable
 from typing import Any
 
-from agentsite.model import Attachment
+from agentsite.model import Attachment, ToolCall
+from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.values import attachment, readable, table, text
 
 
@@ -26,9 +28,34 @@ def split_content(content: Any) -> tuple[list[str], list[Attachment]]:
     return texts, attachments
 
 
+def add_blocks(
+    draft: Draft,
+    content: Any,
+    at: float | None,
+    model: str | None,
+    make_call: Callable[[str, Any, str], ToolCall],
+) -> None:
+    """Add an assistant's blocks. `make_call` takes a tool's name, its input and the call's id."""
+    for block in content if type(content) is list else [content]:
+        kind = table(block).get("type")
+        if kind in ("tool_use", "server_tool_use"):
+            call = make_call(text(block.get("name")), block.get("input"), text(block.get("id")))
+            call.at, call.model = at, model
+            draft.add_call(call)
+        elif kind == "thinking":
+            draft.think(block.get("thinking"), at)
+        elif kind == "text":
+            draft.reply(block.get("text"), at, model)
+        elif type(block) is not dict:
+            draft.reply(block, at, model)
+        elif kind != "redacted_thinking":
+            draft.unknown(kind)
+
+
 def _attachment(block: dict[str, Any]) -> Attachment:
     source = table(block.get("source"))
-    media_type, name = text(source.get("media_type")), text(block.get("title"))
+    media_type = text(source.get("media_type") or source.get("mediaType"))
+    name = text(block.get("title"))
     if source.get("type") == "text":
         return Attachment(media_type or "text/plain", name=name, text=text(source.get("data")))
     if source.get("type") == "content":
@@ -36,3 +63,9 @@ def _attachment(block: dict[str, Any]) -> Attachment:
         return Attachment("text/plain", name=name, text="\n".join(texts))
     name = name or text(source.get("url")) or text(source.get("file_id"))
     return attachment(media_type, text(source.get("data")), name)
+
+
+def model_id(name: Any) -> str | None:
+    """Claude's ids as Anthropic spells them, for agents that write `claude-sonnet-4.6`."""
+    model = text(name)
+    return (model.replace(".", "-") if model.startswith("claude-") else model) or None

@@ -13,11 +13,12 @@ from agentsite.model import (
     Session,
     Spool,
     Step,
+    Thinking,
     ToolCall,
 )
 from agentsite.readers.common.jsonl import RecordLines
 from agentsite.readers.common.reader import Head, Record, Stream
-from agentsite.readers.common.values import text
+from agentsite.readers.common.values import readable, text
 
 NAMED_PROBLEMS = 20
 _NAMED_UNKNOWN_TYPES = 20
@@ -85,6 +86,14 @@ class Draft:
         failed: bool = False,
     ) -> int:
         return self.steps.append(Event(kind, label, text, failed, at=at))
+
+    def reply(self, said: Any, at: float | None, model: str | None) -> None:
+        if said := readable(said).strip("\n").rstrip():
+            self.steps.append(Reply(said, model, at=at))
+
+    def think(self, thought: Any, at: float | None) -> None:
+        if thought := readable(thought).strip():
+            self.steps.append(Thinking(thought, at=at))
 
     def add_call(self, call: ToolCall) -> int:
         index = self.steps.append(call)

@@ -2,7 +2,7 @@
 
 import importlib
 import io
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -55,6 +55,35 @@ class ComputedStream(Struct, frozen=True):
 
     def open(self) -> io.BufferedIOBase:
         return io.BytesIO(self.make(*self.arguments))
+
+
+class GeneratedStream(Struct, frozen=True):
+    """Like `ComputedStream`, in pieces. What comes before a `DamagedStreamError` is kept."""
+
+    make: Callable[..., Generator[bytes, None, None]]
+    arguments: tuple[Any, ...]
+
+    def open(self) -> io.BufferedIOBase:
+        return io.BufferedReader(_Pieces(self.make(*self.arguments)), READ_BUFFER)
+
+
+class _Pieces(io.RawIOBase):
+    def __init__(self, pieces: Generator[bytes, None, None]) -> None:
+        self._pieces = pieces
+        self._left = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._left = self._left or memoryview(next(filter(None, self._pieces), b""))
+        size = min(len(buffer), len(self._left))
+        buffer[:size], self._left = self._left[:size], self._left[size:]
+        return size
+
+    def close(self) -> None:
+        self._pieces.close()
+        super().close()
 
 
 def read_text(stream: Stream) -> str | None:
@@ -162,6 +191,8 @@ class Reader(NamedTuple):
     identify: Callable[[Record], Hashable | None] = lambda record: None
     # How the names of its logs end, in lower case. In a user's folder, only these are looked at.
     endings: tuple[str, ...] = (".jsonl",)
+    # So is any file below a folder of this name, for logs whose ending says too little.
+    telltale_folder: str = ""
 
 
 def reading_in(module: str) -> Callable[[Family], list[Session]]:

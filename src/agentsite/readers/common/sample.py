@@ -9,6 +9,7 @@ from agentsite.errors import DamagedStreamError
 from agentsite.model import Problem
 from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import FileStream, Record
+from agentsite.readers.common.scanner import leading_fields
 
 _HEAD_BYTES = 2**16
 _RECORDS = 30
@@ -41,6 +42,11 @@ class Sample:
             return []
         lines = first_records(FileStream(self.path), lambda record: True, report)
         return list(islice(lines, _RECORDS))
+
+    @cached_property
+    def fields(self) -> Record:
+        """The members that start in `head`, of a JSON document or of the first entry of a list."""
+        return leading_fields(self.head)
 
     @cached_property
     def tables(self) -> frozenset[str]:

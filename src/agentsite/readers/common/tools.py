@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from agentsite.model import FileEdit, Question, Todo
+from agentsite.model import FileEdit, Question, Todo, ToolCall
 from agentsite.readers.common.values import items, shallow, table, tables, text
 
 # difflib's time grows with the square of this. Longer changes show as one removal and one addition.
 _COMPARED_LINES = 2000
 _PATCH_HEADER = re.compile(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.*)$", re.M)
 _PATCH_MARKER = re.compile(r"^\*\*\* (?:End Patch|End of File)[^\n]*\n?", re.M)
+_LINE_NUMBER = re.compile(r" *(\d{1,9})(?:[→\t|]|[.:](?: |$))")
 
 
 class Arguments:
@@ -87,6 +88,21 @@ def patch_edits(patch: str) -> list[FileEdit]:
             edits.append(FileEdit(path.strip(), "delete" if action == "Delete File" else "update"))
         edits[-1].diff = body if not body or body.startswith("@@") else f"@@\n{body}"
     return edits
+
+
+def take_line_numbers(call: ToolCall) -> None:
+    """Show a read's output as a file, if its lines are numbered in a row: all, or each tenth."""
+    lines = lines_of(call.output) if call.kind == "read" and call.status == "ok" else []
+    if not lines or not (first := _LINE_NUMBER.match(lines[0])):
+        return
+    start = int(first[1])
+    for offset, line in enumerate(lines):
+        found = _LINE_NUMBER.match(line)
+        if found and int(found[1]) == start + offset:
+            lines[offset] = line[found.end() :]
+        elif not first[0].endswith("→") or (start + offset) % 10 == 0:
+            return
+    call.output, call.first_line = "\n".join(lines), start
 
 
 def todo(content: Any, status: Any) -> Todo:
