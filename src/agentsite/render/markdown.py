@@ -30,6 +30,7 @@ _BARE_ADDRESS = re.compile(r"""(https?://[^\s<>"'`\u2000-\u206f\u3000-\u303f\uff
 _ITEM_NUMBER = re.compile(rb"[\s>]*(\d{1,9})")
 _ITEM_MARKER = re.compile(rb" {0,3}(?:[-*+]|\d{1,9}[.)]) {1,4}")
 _MAX_INDENT = 40
+_MAX_GROWTH = 30
 _HEADINGS = {"H1": "h3", "H2": "h3", "H3": "h4"}
 _ALIGNMENTS = {"Right": " class=right", "Center": " class=center"}
 
@@ -37,7 +38,11 @@ _ALIGNMENTS = {"Right": " class=right", "Center": " class=center"}
 def render_markdown(text: str, *, root: str | None = None) -> Markup:
     """Line breaks are kept, as in the terminal. Links to files are shown relative to `root`."""
     source = _DEFUSED.sub("\\g<0>\0", text.replace("\0", "\ufffd"))
-    return Markup(_Html(source, root).write())
+    html = _Html(source, root).write()
+    # A table of very short rows is padded out to many thousand cells.
+    if len(html) > _MAX_GROWTH * len(text) + 1000:
+        return Markup("<pre tabindex=0>{}</pre>").format(text)
+    return Markup(html)
 
 
 def is_web_address(address: str) -> bool:
@@ -96,6 +101,8 @@ class _Html:
             elif name == "Code":
                 out.append(f"<code>{escape(value, quote=False)}</code>")
             elif name == "TaskListMarker":
+                if out[-1] == "<li>":
+                    out[-1] = "<li class=task>"
                 out.append("☑ " if value else "☐ ")
             elif self._fence is not None:
                 self._code.append(value)

@@ -27,7 +27,7 @@ def soup(text, **options):
     return BeautifulSoup(render_markdown(text, **options), "html.parser")
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
+@settings(max_examples=400)
 @given(documents)
 def test_any_text_gives_safe_markup_and_keeps_its_words(text):
     page = soup(text)
@@ -104,11 +104,16 @@ def test_deep_nesting_is_flattened():
     assert html.count("<blockquote>") == html.count("</blockquote>") < 30
 
 
+def test_a_table_cannot_blow_up():
+    text = "|a" * 500 + "|\n" + "|-" * 500 + "|\n" + "b\n" * 500
+    assert soup(text).pre.string == text
+
+
 def test_a_mermaid_fence_is_marked():
     assert DIAGRAM in render_markdown("```mermaid\ngraph TD; a-->b\n```")
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(documents, st.sampled_from(["python", "html", "console", "diff", "nonesuch"]))
 def test_highlighting_keeps_the_code(code, language):
     html = re.sub(r"<span class=\w+>|</span>", "", highlight(code, language))

@@ -13,6 +13,19 @@ from agentsite.render.strings import t
 MARKDOWN_EVENTS = frozenset({"notification", "agent_message", "recap", "compaction"})
 TYPED_EVENTS = frozenset({"command", "shell"})
 _TYPED_LENGTH = 600
+_VERBS = {
+    "command": "Command",
+    "shell": "You ran",
+    "notification": "Notification",
+    "agent_message": "Message from",
+    "hook": "Hook",
+    "recap": "Recap",
+    "compaction": "Context compacted",
+    "api_error": "API error",
+    "interruption": "Interrupted",
+    "mode": "Mode",
+    "context": "Context",
+}
 _TAG = re.compile(r"</?[\w-]+>")
 
 
@@ -20,7 +33,7 @@ def event_row(index: int, event: Event) -> Row:
     """It opens unless its line says everything."""
     # The theme has a component named "notice".
     sort = "remark" if event.kind == "notice" else event.kind
-    row = Row("line", index, f"event {sort}", _verb(event))
+    row = Row("line", index, f"event {sort}", t(_VERBS.get(event.kind, "Notice")))
     label, text = event.label.strip(), without_escapes(event.text[:4000]).strip()
     if event.kind in TYPED_EVENTS:
         row.classes = f"typed {event.kind}"
@@ -47,20 +60,3 @@ def event_row(index: int, event: Event) -> Row:
     elif event.kind in ("context", "hook"):
         row.folds_as = "context"
     return row
-
-
-def _verb(event: Event) -> str:
-    verbs = {
-        "command": t("Command"),
-        "shell": t("You ran"),
-        "notification": t("Notification"),
-        "agent_message": t("Message from"),
-        "hook": t("Hook"),
-        "recap": t("Recap"),
-        "compaction": t("Context compacted"),
-        "api_error": t("API error"),
-        "interruption": t("Interrupted"),
-        "mode": t("Mode"),
-        "context": t("Context"),
-    }
-    return verbs.get(event.kind) or t("Notice")

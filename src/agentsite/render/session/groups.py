@@ -43,7 +43,10 @@ def _with_runs(rows: Sequence[Row]) -> Iterator[Row]:
         end = _run_end(rows, start) if sort in _SHORTEST_RUN else start + 1
         members = [row for row in rows[start:end] if row.folds_as == sort]
         if len(members) >= _SHORTEST_RUN.get(sort, 2):
-            yield _heading(sort, members)
+            heading = _heading(sort, members)
+            costs = [row.cost for row in rows[start:end] if row.cost is not None]
+            heading.cost = sum(costs) if costs else None
+            yield heading
             yield from rows[start:end]
             yield Row("end", -1)
         else:

@@ -124,9 +124,9 @@ def _end(call: ToolCall) -> Part:
 def _question(question: Question) -> Iterator[Part]:
     yield {"view": "question", "text": question.text}
     answer = question.answer or ""
-    # An answer that picks several options lists them with commas.
+    # An option is "label: description". An answer that picks several lists them with commas.
     for option in question.options:
-        label = option.partition("\n")[0]
+        label = option.partition(": ")[0]
         yield {"view": "option", "text": option, "chosen": f", {label}, " in f", {answer}, "}
     if question.answer is not None:
         yield {"view": "answer", "text": question.answer}

@@ -17,6 +17,19 @@ NOTE_LENGTH = 220
 # A quicker call's duration would only be noise.
 _NOTABLE_SECONDS = 0.5
 
+_VERBS = {
+    "shell": "Run",
+    "read": "Read",
+    "write": "Write",
+    "edit": "Edit",
+    "search": "Search",
+    "web": "Web",
+    "plan": "Plan",
+    "question": "Ask",
+    "skill": "Skill",
+    "subagent": "Agent",
+    "mcp": "MCP",
+}
 _RELEASE_DATE = re.compile(r"-\d{8}$")
 _TEST_COUNT = re.compile(r"\b(\d+) (?:tests? )?(pass|fail)(?:ed|ing)?\b")
 
@@ -52,20 +65,7 @@ def _verb(call: ToolCall) -> str:
         return t("Result")
     if call.polling and call.kind != "plan":
         return t("Wait")
-    verbs = {
-        "shell": t("Run"),
-        "read": t("Read"),
-        "write": t("Write"),
-        "edit": t("Edit"),
-        "search": t("Search"),
-        "web": t("Web"),
-        "plan": t("Plan"),
-        "question": t("Ask"),
-        "skill": t("Skill"),
-        "subagent": t("Agent"),
-        "mcp": t("MCP"),
-    }
-    return verbs.get(call.kind) or t("Tool")
+    return t(_VERBS.get(call.kind, "Tool"))
 
 
 def _describe(row: Row, call: ToolCall, session: Session) -> None:

@@ -13,6 +13,7 @@ from agentsite.render.markdown import is_web_address
 from agentsite.render.projects import project_page
 from agentsite.render.session.relatives import Relatives
 from agentsite.render.session.resume import resume_command
+from agentsite.render.session.timeline import Timelines
 from agentsite.render.session.transcript import Transcript, TranscriptWriter
 from agentsite.render.theme import Theme
 
@@ -35,10 +36,11 @@ class SessionRenderer:
     ) -> None:
         """Parents must come before their subagents."""
         relatives = Relatives(family, summaries)
+        timelines = Timelines(family, relatives, self._analyst)
         has_diagram = False
         for session, summary in zip(family, summaries, strict=True):
             steps = TranscriptWriter(session, summary, relatives, self._theme, writer)
-            transcript = steps.write(self._analyst.request_costs(session))
+            transcript = steps.write(timelines.costs[session.key], timelines.start(summary))
             self._write_page(session, summary, transcript, relatives, writer)
             has_diagram = has_diagram or transcript.has_diagram
             if relatives.summary(session.parent):

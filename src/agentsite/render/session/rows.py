@@ -36,7 +36,8 @@ class Row(Struct, gc=False):
     time: str = ""
     # A second line that shows without opening: an error, a conclusion, the user's reason.
     note: str = ""
-    cost: str = ""
+    # US dollars for the requests that began with this step.
+    cost: float | None = None
     html: Markup | None = None
     # Whether a body is drawn from the text chunks on opening.
     opens: bool = False

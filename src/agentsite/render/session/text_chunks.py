@@ -4,7 +4,7 @@
 A step that is too large for one chunk gets several to itself, with one entry in each.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
@@ -50,12 +50,12 @@ class TextChunks:
         """The body of a step that is no call. Searches skip it, since the prose has its text."""
         self._tools.add(index, (("folded", [index, pack], size) for pack, size in _packed(parts)))
 
-    def close(self) -> dict[str, list[int]]:
-        """Write what is left, and return the first step of each chunk."""
+    def close(self, riders: Mapping[str, object]) -> dict[str, list[int]]:
+        """Write what is left, and return the first step of each chunk. `riders` go in `-p0`."""
         self._prose.flush()
         self._tools.flush()
         starts = {"prose": self._prose.starts or [0], "tools": self._tools.starts}
-        write_chunk(self._writer, f"{self._key}-p0", self._prose.first | starts)
+        write_chunk(self._writer, f"{self._key}-p0", {**self._prose.first, **starts, **riders})
         return starts
 
 

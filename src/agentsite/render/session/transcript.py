@@ -11,7 +11,6 @@ from agentsite.analysis.summary import Commit, Summary
 from agentsite.analysis.text import plain_text, without_escapes
 from agentsite.model import Event, Prompt, Reply, Session, Thinking, ToolCall
 from agentsite.output.writer import Writer
-from agentsite.render import formats
 from agentsite.render.session.events import MARKDOWN_EVENTS, TYPED_EVENTS, event_row
 from agentsite.render.session.media import write_attachment
 from agentsite.render.session.outline import Outline
@@ -23,6 +22,7 @@ from agentsite.render.session.rows import Row
 from agentsite.render.session.segments import Segments
 from agentsite.render.session.text import headline
 from agentsite.render.session.text_chunks import TextChunks
+from agentsite.render.session.timeline import TimelineBuilder
 from agentsite.render.strings import t
 from agentsite.render.theme import Theme
 
@@ -64,7 +64,7 @@ class TranscriptWriter:
         self._day = theme.dates.day(summary.started_at)
         self._last_reply: Row | None = None
 
-    def write(self, request_costs: Sequence[float | None]) -> Transcript:
+    def write(self, request_costs: Sequence[float | None], timeline: TimelineBuilder) -> Transcript:
         session = self._session
         costs: dict[int, float] = defaultdict(float)
         for request, cost in zip(session.requests, request_costs, strict=True):
@@ -84,16 +84,17 @@ class TranscriptWriter:
             else:
                 row = self._event(index, step)
             row.abandoned = step.abandoned
-            row.cost = formats.money(costs[index]) if index in costs else ""
+            row.cost = costs.get(index)
             self._segments.add(row)
+            timeline.add(step)
             if index in forks:
                 self._segments.add(Row("fork", -1, sessions=forks[index]))
         self._end_turn()
         self._segments.flush()
-        return self._transcript()
+        return self._transcript(timeline)
 
-    def _transcript(self) -> Transcript:
-        starts = self._chunks.close()
+    def _transcript(self, timeline: TimelineBuilder) -> Transcript:
+        starts = self._chunks.close(timeline.write(self._writer))
         index = {
             "key": self._session.key,
             "steps": len(self._session.steps),

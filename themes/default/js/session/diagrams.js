@@ -3,8 +3,8 @@
 
 /** Draws Mermaid fences. A diagram is shown as an image, in which nothing can run or be fetched. */
 const Diagrams = (() => {
-  // Mermaid lays a diagram out in the page first, where these would make it ask for a file.
-  const LOADS_A_FILE = /\bimg["']?\s*:|<\s*(img|image|link|style)|url\s*\(|@import|%%\{|^\s*---/i;
+  // Mermaid lays a diagram out in the page first, where these would ask for a file that the CSP refuses.
+  const LOADS_A_FILE = /\bimg["']?\s*:|<\s*(img|image|link|style)|url\s*\(|@import/i;
   let count = 0;
   let queue = Promise.resolve();
   const observer = new IntersectionObserver(

@@ -143,7 +143,7 @@ const SessionPage = (() => {
 
     Dom.fill(
       Dom.find(page.root, ".session-bar"),
-      el("div", { class: "bar-heading" }, title, Sides.create(page, signal)),
+      el("div", { class: "bar-heading" }, title, star, Sides.create(page, signal)),
       page.tabs.element,
       el(
         "div",
@@ -151,9 +151,8 @@ const SessionPage = (() => {
         view.notice,
         LiveSession.create(page, signal),
         find.button,
-        star,
-        share,
         view.menu,
+        share,
       ),
       find.bar,
     );

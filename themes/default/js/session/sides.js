@@ -45,14 +45,31 @@ const Sides = (() => {
     return button;
   }
 
-  /** @param {HTMLElement} rail */
-  function addCopyButtons(rail) {
-    for (const code of Dom.all(rail, ".about dd > code")) {
+  /**
+   * The id and the resume command are on the first screen too, however long the rail is.
+   * @param {SessionPageApi} page
+   */
+  function addCopyButtons({ root, rail }) {
+    /** @type {Record<string, string>} */
+    const inHeader = { id: t("ID"), resume: t("Resume") };
+    const buttons = Dom.el("span", { class: "copies no-print" });
+    for (const code of Dom.all(rail, "[data-fact]")) {
       const name = code.parentElement?.previousElementSibling?.textContent ?? "";
       const copy = () => Transfer.copy(code.textContent);
       code.title = code.textContent;
       code.after(Widgets.iconButton("copy", t("Copy: {name}", { name }), copy));
+      const label = inHeader[code.dataset.fact ?? ""];
+      if (label)
+        buttons.append(
+          Dom.el(
+            "button",
+            { title: code.title, "aria-label": t("Copy: {name}", { name }), onclick: copy },
+            Dom.icon("copy"),
+            label,
+          ),
+        );
     }
+    Dom.find(root, ".byline").append(buttons);
   }
 
   /**
@@ -96,9 +113,9 @@ const Sides = (() => {
     const more = (/** @type {HTMLElement} */ { dataset }) =>
       Page.reportFailure(showRest(transcript.index.key, dataset.rest ?? ""));
     Dom.on(root, "click", "[data-rest]", more, signal);
-    addCopyButtons(rail);
+    addCopyButtons(page);
     page.onUpdate(() => {
-      addCopyButtons(rail);
+      addCopyButtons(page);
       follow();
     });
     return [sheetButton(outline, "list", t("Outline")), sheetButton(rail, "info", t("Details"))];
