@@ -1,8 +1,9 @@
 """Judges one tool call: whether it failed, why, and what to call it."""
 
 import re
+from collections.abc import Callable
 
-from agentsite.analysis.shell import Command, commands
+from agentsite.analysis.shell import commands
 from agentsite.analysis.text import shorten, without_escapes
 from agentsite.model import ToolCall
 
@@ -22,37 +23,48 @@ _SCENERY = frozenset(
      "sleep", "true", "for", "mkdir")
 )  # fmt: skip
 
+# These seldom fail, so in a longer command line another one is the suspect.
+_ROUTINE = frozenset(
+    ("git add", "git status", "git log", "git diff", "cat", "ls", "sed", "head", "tail", "wc",
+     "gofmt", "rm", "cp", "chmod")
+)  # fmt: skip
+# These print files, whose lines may speak of errors without being one.
+_PRINTERS = frozenset(("cat", "sed", "awk", "nl", "grep", "rg", "git show", "git diff", "git grep"))
+
 _WRAPPER = re.compile(r"</?(?:tool_use_error|error)>")
-_EXIT_LINE = re.compile(
-    r"(?:error: )?(?:exit code:?|exit status|process exited with code) -?\d+", re.I
+_ASIDE = re.compile(
+    r"(?:error: )?(?:exit code:?|exit status|process exited with code) -?\d+$"
+    r"|(?:hint|note|help|warn(?:ing)?)\b|\W*$",
+    re.I,
 )
-# Most telling first.
-_SIGNS = (
-    re.compile(
-        r"^(?:E +)?[\w.]*(?:Error|Exception)(?: \[\w+\])?: \S"
-        r"|^(?:fatal|panic): |panicked at"
-    ),
-    re.compile(
-        r"\berror(?:\[\w+\]| TS\d+)?: \S|command not found|no such file|permission denied"
-        r"|operation not permitted|^\S+:\d+:\d+: (?!warning|note)",
-        re.I,
-    ),
-    re.compile(r"^(?:--- )?FAIL|^[✗✕×●]|^npm (?:ERR!|error) (?!code)|\bERROR\b"),
-    re.compile(
-        r"(?<!\b0 )\b(?:errors?|failed|cannot|can't|could not|unable to|not found|denied|invalid"
-        r"|unknown|refused|rejected|timed out)\b",
-        re.I,
-    ),
+_CRASH = re.compile(
+    r"^(?:E +)?[\w.]*(?:Error|Exception)(?: \[\w+\])?: \S|^(?:fatal|panic): |panicked at"
 )
-_PATH = r"(?<![\w.~@+/\\-])(?:[A-Za-z]:)?[\w.~@+-]*(?:[/\\][\w.~@+*\[\]-]+)+[/\\]?"
+# The shell or the harness speaking, and not one of the commands.
+_FROM_SHELL = re.compile(r"^(?:\(eval\)|(?:/\S*/)?(?:ba|z)?sh|Blocked):")
+_DIAGNOSTIC = re.compile(
+    r"\berror(?:\[[\w-]+\]| TS\d+)?: \S|command not found|no such file|permission denied"
+    r"|operation not permitted|^\S+:\d+:\d+: (?!warning|note)",
+    re.I,
+)
+_FAILED_TEST = re.compile(r"^(?:--- )?FAIL|^[✗✕×●]|^\d+\) test |^npm (?:ERR!|error) (?!code)")
+_TROUBLE = re.compile(
+    r"(?<!\b0 )\b(?:errors?|failed|cannot|can't|could not|unable to|not found|not recognized"
+    r"|denied|invalid|unknown|refused|rejected|ignored|timed out)\b",
+    re.I,
+)
+_PATH = r"(?<![\w.~@+!/\\-])(?:[A-Za-z]:)?[\w.~@+!-]*(?:[/\\][\w.~@+!*\[\]-]+)+[/\\]?"
 _VARIABLE = (
+    (re.compile(r"^E +"), ""),
     (re.compile(r"\b[a-z]{2,10}://[^\s'\"`)]+"), "<url>"),
     (re.compile(_PATH), "<path>"),
     (re.compile(r"(?<![\w.-])[\w.-]+\.[a-z]{1,5}(?=[:(]\d)"), "<path>"),
-    (re.compile(r"\b(?=[a-f-]*\d)[0-9a-f]{7,}(?:-[0-9a-f]{4,})*\b|\b0x[0-9a-f]+\b"), "<id>"),
-    (re.compile(r"(?<![\w.])\d+(?:[.,:]\d+)*"), "<n>"),
-    (re.compile(r"""(?<!\w)(['"`])(?:(?!\1).){30,}(?:\1|…$)"""), "<text>"),
-)  # fmt: skip
+    (re.compile(r"\b(?=[a-f-]*\d)[0-9a-f]{6,}(?:-[0-9a-f]{4,})*\b|\b0x[0-9a-f]+\b"), "<id>"),
+    # An HTTP status or an exit code says which problem it is.
+    (re.compile(r"(?<![\w.])(?<!code )(?<!status )(?<!HTTP )\d+(?:[.,:]\d+)*"), "<n>"),
+    (re.compile(r"""(?<![\w>])(['"`])(?=\S)(?:(?!\1).){30,}(?:\1|…$)"""), "<text>"),
+    (re.compile(r"(?<=<path>)…$"), ""),
+)
 
 
 def is_failure(call: ToolCall) -> bool:
@@ -79,8 +91,9 @@ def _answered_no(call: ToolCall) -> bool:
     # Another command of the chain may have been the one to fail, but it would have said so.
     lines = _lines(call.output)
     if all(name in _QUESTIONS or name in _SCENERY for name in deciding):
-        return not (lines and _SIGNS[1].search(lines[-1]))
-    return not any(sign.search(line) for sign in _SIGNS for line in lines[-10:])
+        return not (lines and _DIAGNOSTIC.search(lines[-1]))
+    signs = (_CRASH, _DIAGNOSTIC, _FAILED_TEST, _TROUBLE)
+    return not any(sign.search(line) for sign in signs for line in lines[-10:])
 
 
 def telling_line(call: ToolCall) -> str:
@@ -88,23 +101,40 @@ def telling_line(call: ToolCall) -> str:
     lines = _lines(call.output)
     if not lines:
         return ""
-    if call.kind != "shell":
-        return shorten(lines[0] if lines[0][-1] != ":" else " ".join(lines[:2]), LINE_LENGTH)
-    # Python prints the error that ended the program last; most other programs lead with the cause.
-    if "Traceback (most recent call last):" in lines:
-        lines.reverse()
-        fallback = lines[0]
+    index = _shell_error(call, lines) if call.kind == "shell" else 0
+    if index is None:
+        return ""
+    # A bare heading such as "Script error:" needs the line after it.
+    heading = len(lines[index]) < 40 and lines[index].endswith(":")
+    return shorten(" ".join(lines[index : index + 1 + heading]), LINE_LENGTH)
+
+
+def _shell_error(call: ToolCall, lines: list[str]) -> int | None:
+    parsed = commands(call.target)
+    speakers = tuple(f"{command.words[0]}: " for command in parsed)
+    names = {command.name for command in parsed if command.joint != "|"} - _SCENERY
+    only_prints = bool(names) and names <= _PRINTERS
+
+    def complains(line: str) -> bool:
+        return line.startswith(speakers)
+
+    # Most telling first.
+    signs: list[Callable[[str], object]] = [_CRASH.search, _FROM_SHELL.search]
+    if only_prints:
+        signs = [_FROM_SHELL.search, complains, _CRASH.search]
     else:
-        fallback = lines[-1]
-    found = (line for sign in _SIGNS for line in lines if sign.search(line))
-    return shorten(next(found, fallback), LINE_LENGTH)
+        signs += [_DIAGNOSTIC.search, _FAILED_TEST.search, _TROUBLE.search, complains]
+    # Python prints the error that ended the program last; most other programs lead with the cause.
+    order = range(len(lines))[:: -1 if "Traceback (most recent call last):" in lines else 1]
+    found = (index for sign in signs for index in order if sign(lines[index]))
+    return next(found, None if only_prints and len(lines) > 3 else len(lines) - 1)
 
 
 def _lines(output: str) -> list[str]:
     if len(output) > 2 * _SEARCHED:
         output = f"{output[:_SEARCHED]}\n{output[-_SEARCHED:]}"
     lines = (line.strip()[:400] for line in _WRAPPER.sub("", without_escapes(output)).splitlines())
-    return [line for line in lines if line and not _EXIT_LINE.fullmatch(line)]
+    return [line for line in lines if not _ASIDE.match(line)]
 
 
 def normalised_error(line: str) -> str:
@@ -116,14 +146,21 @@ def normalised_error(line: str) -> str:
 
 def command_names(call: ToolCall) -> list[str]:
     """What a call ran, without arguments or filters: `git push`, or for other tools their name."""
-    parsed: list[Command] = commands(call.target) if call.kind == "shell" else []
+    parsed = commands(call.target) if call.kind == "shell" and not call.polling else []
     names = [command.name for command in parsed if command.joint != "|"]
     names = [name for name in names if name not in _SCENERY] or names
     return [shorten(name, 60) for name in names if name] or [shorten(call.name, 60)]
 
 
+def _is_named(program: str, error: str) -> bool:
+    return f" {program}: " in f" {error}" or error.endswith(f": {program}")
+
+
 def blamed_command(call: ToolCall, error: str = "") -> str:
     """The one of a call's commands that the error names, or else the likeliest."""
     names = command_names(call)
-    named = (name for name in names if f"{name.partition(' ')[0]}: " in error)
-    return next(named, None) or next((name for name in names if " " in name), names[0])
+    named = (name for name in names if _is_named(name.partition(" ")[0], error))
+    if _FROM_SHELL.match(error) and "command not found" not in error:
+        return shorten(call.name, 60)
+    suspects = (name for name in names if name not in _ROUTINE)
+    return next(named, None) or next(suspects, names[0])

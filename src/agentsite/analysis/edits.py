@@ -5,6 +5,9 @@ import re
 
 from agentsite.model import FileEdit, Session, ToolCall
 
+# Where a log keeps no results, a call is taken to have done what it set out to.
+TOOK_EFFECT = ("ok", "unrecorded")
+
 _ABSOLUTE = re.compile(r"[/~]|[A-Za-z]:/")
 _WINDOWS = re.compile(r"[A-Za-z]:[/\\]|[~\\]\\")
 
@@ -17,7 +20,7 @@ def line_counts(edit: FileEdit) -> tuple[int, int]:
 
 def applied_edits(call: ToolCall) -> list[FileEdit]:
     """The edits that count as changes: none of a call that failed, was refused or never ended."""
-    return call.edits if call.status == "ok" else []
+    return call.edits if call.status in TOOK_EFFECT else []
 
 
 def relative_path(path: str, session: Session) -> str:

@@ -66,7 +66,7 @@ def assess_health(
     health.grade = grade_of(health.score)
     recorded = {
         "outcome": True,
-        "tools": any(call.status != "pending" for call in trace.calls),
+        "tools": any(call.status not in ("pending", "unrecorded") for call in trace.calls),
         "edits": bool(work.edits),
         "context": bool(context.peak and context.window),
     }

@@ -8,9 +8,9 @@ from agentsite.analysis.failures import find_declines, find_failures
 from agentsite.analysis.health import assess_health
 from agentsite.analysis.outcome import current_state, judge_outcome
 from agentsite.analysis.prices import PriceList
-from agentsite.analysis.rates import Rates
+from agentsite.analysis.rates import Rates, request_cost
 from agentsite.analysis.slots import make_slots
-from agentsite.analysis.summary import Slot, Summary, Tokens
+from agentsite.analysis.summary import UNNAMED_MODEL, Slot, Summary, Tokens
 from agentsite.analysis.text import plain_text
 from agentsite.analysis.timing import Activity
 from agentsite.analysis.titles import asked, make_title, request_beat
@@ -22,8 +22,6 @@ from agentsite.model import Session
 from agentsite.model.steps import SessionKey
 
 EXCERPT_LENGTH = 180
-# Stands in `unpriced_models` for requests whose log names no model.
-UNNAMED_MODEL = "unknown"
 
 
 class Analyst:
@@ -79,7 +77,7 @@ class Analyst:
         answer = next(replies, None)
         priced = [cost for cost in costs if cost is not None]
         cost = sum(priced) if priced else None
-        unpriced = (slot for slot in slots if slot.requests and slot.cost_usd is None)
+        unpriced = (slot for slot in slots if slot.unpriced_requests)
         return Summary(
             key=session.key,
             id=session.id,
@@ -137,7 +135,7 @@ class Analyst:
 
 def _costs(session: Session, rates: list[Rates | None]) -> list[float | None]:
     pairs = zip(session.requests, rates, strict=True)
-    return [rate.cost(request) if rate else None for request, rate in pairs]
+    return [request_cost(request, rate) for request, rate in pairs]
 
 
 def _models(slots: list[Slot]) -> list[str]:

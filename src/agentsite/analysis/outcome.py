@@ -53,6 +53,8 @@ def current_state(trace: Trace, ended_at: float | None, now: float) -> State:
 
 
 def judge_outcome(trace: Trace, state: State) -> Verdict:
+    if trace.session.excerpt:
+        return Verdict("unknown", "low", "excerpt", None)
     ending = trace.session.ending
     turn = _last_turn(trace)
     if not turn or ending == "empty":
@@ -89,7 +91,8 @@ def _judge_finished(trace: Trace, turn: list[Beat]) -> Verdict:
         return Verdict("unknown", "low", "gave_up", last.step)
     if last_failed:
         return Verdict("completed", "low", "answered_after_failure", last.step)
-    return Verdict("completed", "high" if calls else "medium", "answered", last.step)
+    checked = any(call.status == "ok" for call in calls)
+    return Verdict("completed", "high" if checked else "medium", "answered", last.step)
 
 
 def _judge_unfinished(trace: Trace, turn: list[Beat]) -> Verdict:

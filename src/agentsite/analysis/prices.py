@@ -1,6 +1,5 @@
 """Finds each model's prices: in the settings, in a small cache file, or in the catalogue."""
 
-import os
 import re
 from contextlib import suppress
 from importlib.util import find_spec
@@ -11,8 +10,9 @@ import msgspec
 from agentsite import __version__
 from agentsite.analysis.rates import ModelPrices, Rates, Tariff
 from agentsite.config import PriceOverride, Settings
+from agentsite.storage import load_derived, locked, save_derived
 
-_CACHE_FILE = "prices.json"
+_CACHE_FILE = "prices"
 _LONGEST_NAME = 200
 # Bedrock writes `us.anthropic.claude-opus-4-6-v1:0`.
 _BEDROCK = r"(?:[a-z-]+\.)+(?=[a-z])(.+?)(?:-v\d+(?::\d+)?)?"
@@ -71,16 +71,12 @@ class PriceList:
         if not self._unsaved:
             return
         self._unsaved = False
-        self._listed |= self._load()  # what other workers have added since
-        scratch = self._path.with_name(f"{_CACHE_FILE}.{os.getpid()}")
         # Without the file the next build is only slower.
         with suppress(OSError):
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            try:
-                scratch.write_bytes(msgspec.json.encode(_Saved(self._fingerprint, self._listed)))
-                os.replace(scratch, self._path)
-            finally:
-                scratch.unlink(missing_ok=True)
+            with locked(self._path.with_suffix(".lock"), on_wait=lambda: None):
+                self._listed |= self._load()  # what other workers have added since
+                save_derived(self._path, _Saved(self._fingerprint, self._listed))
 
     def _from_catalogue(self, names: list[str]) -> ModelPrices | None:
         if names[0] not in self._listed:
@@ -93,11 +89,8 @@ class PriceList:
         return self._listed[names[0]]
 
     def _load(self) -> dict[str, ModelPrices | None]:
-        try:
-            saved = msgspec.json.decode(self._path.read_bytes(), type=_Saved)
-        except (OSError, ValueError, msgspec.DecodeError):
-            return {}
-        return saved.models if saved.fingerprint == self._fingerprint else {}
+        saved = load_derived(self._path, _Saved)
+        return saved.models if saved and saved.fingerprint == self._fingerprint else {}
 
 
 def _overridden(listed: ModelPrices | None, override: PriceOverride) -> ModelPrices:

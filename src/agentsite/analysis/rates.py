@@ -48,6 +48,13 @@ class Rates(Struct, array_like=True, frozen=True, gc=False):
         ) / 1e6
 
 
+def request_cost(request: Request, rates: Rates | None) -> float | None:
+    """Without rates, what the agent logged. Agents log 0 for a model that they cannot price."""
+    if rates:
+        return rates.cost(request)
+    return request.recorded_cost if (request.recorded_cost or 0) > 0 else None
+
+
 class Tariff(Struct, array_like=True, frozen=True):
     """The prices in force at one time. Each list has the base rates, then long-context bands."""
 

@@ -27,13 +27,17 @@ _SHELLS = frozenset(("bash", "sh", "zsh"))
 # Programs whose name says little without the words that follow, and how many of those to keep.
 _SUBCOMMANDS = {
     **dict.fromkeys(
-        ("git", "go", "cargo", "npm", "pnpm", "yarn", "bun", "deno", "npx", "bunx", "uv", "uvx",
+        ("git", "go", "cargo", "npm", "pnpm", "yarn", "bun", "deno", "uv",
          "pip", "pip3", "poetry", "make", "just", "mise", "docker", "kubectl", "brew", "apt",
          "apt-get", "dotnet", "mvn", "gradle", "gradlew", "swift", "bundle", "terraform", "mix",
          "composer", "systemctl", "ruff", "flutter"), 1),
     **dict.fromkeys(("gh", "aws", "gcloud", "az"), 2),
 }  # fmt: skip
-_RUNNERS = frozenset(("run", "exec", "compose"))
+_GROUPS = frozenset(("run", "compose"))
+_RUNNER = re.compile(
+    r"(?:npx|bunx|uvx|(?:uv|poetry|pdm|pipenv) run|(?:pnpm|npm|bundle|mise) exec|python[\d.]* -m)"
+    r"(?= |$)"
+)
 _OPTIONS_WITH_VALUE = frozenset(("-C", "-c", "--prefix", "--filter", "--cwd", "--dir", "--with"))
 
 
@@ -45,10 +49,10 @@ class Command(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The program with its subcommand, such as `git push` or `npm run build`."""
-        program, *rest = self.words
+        """Program and subcommand: `git push`, `npm run build`, or `pytest` however it was run."""
+        program, *rest = _without_runner(self.words)
         if program.startswith("python"):
-            return " ".join(["python", *rest[:2]]) if rest[:1] == ["-m"] else "python"
+            return "python"
         name = [program]
         wanted = _SUBCOMMANDS.get(program, 0)
         arguments = iter(rest)
@@ -58,11 +62,27 @@ class Command(NamedTuple):
             if word in _OPTIONS_WITH_VALUE:
                 next(arguments, None)
             elif _SUBCOMMAND.fullmatch(word):
-                wanted += word in _RUNNERS and len(name) == 1
+                wanted += word in _GROUPS and len(name) == 1 and program != "go"
                 name.append(word)
             elif not word.startswith("-"):
                 break
         return " ".join(name)
+
+
+def _without_runner(words: list[str]) -> list[str]:
+    for _ in range(2):  # as in `uv run python -m pytest`
+        runner = _RUNNER.match(" ".join(words[:2]))
+        rest = words[len(runner[0].split()) :] if runner else []
+        while rest and rest[0].startswith("-"):
+            rest = rest[2 if rest[0] in _OPTIONS_WITH_VALUE else 1 :]
+        if not rest:
+            break
+        words = [_base_name(rest[0]), *rest[1:]]
+    return words
+
+
+def _base_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
 
 
 def split_heredocs(line: str) -> tuple[str, list[str]]:
@@ -96,7 +116,7 @@ def commands(line: str, *, nested: bool = False) -> list[Command]:
                 found += _command(joint, words, nested)
                 joint, words = ";", []
             if token[0] in ("&&", "||", "|", "|&"):
-                joint = token[0].removesuffix("&") if token[0] == "|&" else token[0]
+                joint = "|" if token[0] == "|&" else token[0]
     return found + _command(joint, words, nested)
 
 
@@ -106,7 +126,7 @@ def _command(joint: str, words: list[str], nested: bool) -> list[Command]:
         if word in _WRAPPERS:
             wrapped = True
         elif not (_ASSIGNMENT.match(word) or (wrapped and word[:1] in "-0123456789")):
-            program = word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+            program = _base_name(word)
             rest = words[start + 1 :]
             if program in _SHELLS and rest[:1] in (["-c"], ["-lc"]) and rest[1:] and not nested:
                 return commands(rest[1], nested=True)

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from agentsite.analysis.rates import Rates
+from agentsite.analysis.rates import Rates, request_cost
 from agentsite.analysis.summary import QUARTER_SECONDS, FileChange, Slot, ToolUse
 from agentsite.analysis.timing import Activity, call_seconds
 from agentsite.analysis.trace import Beat, Call, Trace, quarter_of
@@ -66,6 +66,7 @@ class _Slots:
         use.calls += 1
         use.failed += call.status == "failed"
         use.declined += call.status == "declined"
+        use.unrecorded += call.status == "unrecorded"
         use.seconds += call_seconds(call) or 0
 
     def add_edit(self, edit: Edit) -> None:
@@ -93,11 +94,13 @@ class _Slots:
             slot.output += request.output
             slot.cache_read += request.cache_read
             slot.cache_write += request.cache_write
+            if (cost := request_cost(request, rate)) is None:
+                slot.unpriced_requests += 1
+            else:
+                slot.cost_usd = (slot.cost_usd or 0.0) + cost
             if rate:
-                slot.cost_usd = (slot.cost_usd or 0.0) + rate.cost(request)
-                slot.cache_savings_usd = (slot.cache_savings_usd or 0.0) + rate.cache_savings(
-                    request
-                )
+                savings = rate.cache_savings(request)
+                slot.cache_savings_usd = (slot.cache_savings_usd or 0.0) + savings
 
 
 def _active_stretches(trace: Trace, activity: Activity) -> Iterator[tuple[float, float, Beat]]:
@@ -108,9 +111,8 @@ def _active_stretches(trace: Trace, activity: Activity) -> Iterator[tuple[float,
     switches = [times[i] for i in range(1, len(times)) if beats[i].model != beats[i - 1].model]
     for start, end in activity.intervals:
         while start < end:
-            following = bisect_right(switches, start)
-            cut = min(
-                end, (quarter_of(start) + 1) * QUARTER_SECONDS, *switches[following : following + 1]
-            )
+            cut = min(end, (quarter_of(start) + 1) * QUARTER_SECONDS)
+            if (following := bisect_right(switches, start)) < len(switches):
+                cut = min(cut, switches[following])
             yield start, cut, beats[max(0, bisect_right(times, start) - 1)]
             start = cut

@@ -19,6 +19,8 @@ Confidence = Literal["low", "medium", "high"]
 SessionStatus = Literal["needs_you", "running", "idle", "unclean", "unreadable"]
 
 QUARTER_SECONDS = 900
+# Stands in `unpriced_models` for requests whose log names no model.
+UNNAMED_MODEL = "unknown"
 
 
 class Tokens(Struct, gc=False):
@@ -42,7 +44,7 @@ class FileTouch(Struct, array_like=True, gc=False):
 
 class Commit(Struct, array_like=True, gc=False):
     step: int
-    # Either is empty if the log does not show it.
+    # One of the two is empty if the log does not show it.
     hash: str
     subject: str
     quarter: int | None = None
@@ -50,7 +52,7 @@ class Commit(Struct, array_like=True, gc=False):
 
 
 class ToolUse(Struct, array_like=True, gc=False):
-    """One tool's calls in a slot. Its failure rate is `failed / calls`."""
+    """One tool's calls in a slot. Its failure rate is `failed / (calls - unrecorded)`."""
 
     name: str
     kind: ToolKind
@@ -59,6 +61,8 @@ class ToolUse(Struct, array_like=True, gc=False):
     declined: int = 0
     # Run time, added up over the calls that record it. Parallel calls each add their own.
     seconds: float = 0
+    # Calls of an agent whose logs keep no results.
+    unrecorded: int = 0
 
 
 class FileChange(Struct, array_like=True, gc=False):
@@ -92,9 +96,12 @@ class Slot(Struct, array_like=True, gc=False):
     # None if there are no requests or the model is unpriced.
     cost_usd: float | None = None
     # The cost had nothing been cached, less the real cost. Negative if writes were never read.
+    # None where the rates are unknown.
     cache_savings_usd: float | None = None
     tools: list[ToolUse] = []
     changes: list[FileChange] = []
+    # Those of `requests` that `cost_usd` leaves out.
+    unpriced_requests: int = 0
 
 
 class Turn(Struct, array_like=True, gc=False):

@@ -28,6 +28,7 @@ STATUSES: dict[SessionStatus, str] = {
 }
 
 REASONS = {
+    "excerpt": "This is only part of the session, so it is not judged.",
     "answered": "The agent finished its turn with an answer.",
     "answered_after_failure": "The agent answered, but its last call had failed.",
     "finished": "The agent finished its turn without a closing message.",

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from agentsite.analysis.commits import commits_made
-from agentsite.analysis.edits import applied_edits, line_counts, relative_path
+from agentsite.analysis.commits import MadeCommit, commits_made
+from agentsite.analysis.edits import TOOK_EFFECT, applied_edits, line_counts, relative_path
 from agentsite.analysis.shell import commands
 from agentsite.analysis.summary import Commit, FileTouch, SkillUse
 from agentsite.analysis.text import shorten
@@ -51,9 +51,9 @@ class Work:
             self.assignments.setdefault(key, step.description)
         for edit in applied_edits(step):
             self._note_edit(call, edit)
-        for hash_, subject in commits_made(step):
-            self.commits.append(Commit(call.step, hash_, subject, call.quarter, call.model))
-        if call.status != "ok" or not step.target:
+        for made in commits_made(step):
+            self._note_commit(call, made)
+        if call.status not in TOOK_EFFECT or not step.target:
             return
         if step.kind == "skill":
             self._note_skill(call, step.target, inferred=False)
@@ -62,6 +62,19 @@ class Work:
                 self.files[self._index(path)].read_steps.append(call.step)
             if path.endswith("SKILL.md") and (skill := _SKILL_FILE.search(path[-200:])):
                 self._note_skill(call, skill[1], inferred=True)
+
+    def _note_commit(self, call: Call, made: MadeCommit) -> None:
+        last = self.commits[-1] if self.commits else None
+        if last and call.polling and last.subject == made.subject:
+            # The call that began the commit returned before Git had confirmed it.
+            last.hash = last.hash or made.hash
+            return
+        subject = made.subject
+        if last and made.amends:
+            subject = subject or last.subject
+            self.commits.pop()
+        if made.hash or subject:
+            self.commits.append(Commit(call.step, made.hash, subject, call.quarter, call.model))
 
     def _index(self, path: str) -> int:
         path = relative_path(path, self._session)
