@@ -3,7 +3,7 @@
 Times are seconds since the epoch. What a log does not record is `None`, never zero.
 """
 
-from agentsite.model.session import Ending, Problem, Request, Session, session_key
+from agentsite.model.session import Detail, Ending, Excerpt, Problem, Request, Session, session_key
 from agentsite.model.step_list import Spool, StepList
 from agentsite.model.steps import (
     Attachment,
@@ -23,9 +23,11 @@ from agentsite.model.steps import (
 
 __all__ = [
     "Attachment",
+    "Detail",
     "Ending",
     "Event",
     "EventKind",
+    "Excerpt",
     "FileEdit",
     "Problem",
     "Prompt",

@@ -20,6 +20,9 @@ Ending = Literal[
     "empty",  # no conversation at all
 ]
 
+# How much of a session is shared: what the user typed, also the replies, or everything.
+Detail = Literal["prompts", "conversation", "full"]
+
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -59,6 +62,14 @@ class Problem(Struct, gc=False):
     line: int | None = None
 
 
+class Excerpt(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Which part of a session a copy holds."""
+
+    detail: Detail
+    # The first and last turn, counted from 1, if not all.
+    turns: tuple[int, int] | None = None
+
+
 class Session(Struct, kw_only=True):
     key: SessionKey
     id: str
@@ -92,6 +103,9 @@ class Session(Struct, kw_only=True):
     # many of that session's steps it shares, if known.
     forked_from: SessionKey | None = None
     forked_at: int | None = None
+
+    # Set on a copy that was made for sharing, unless it holds the whole session.
+    excerpt: Excerpt | None = None
 
     source: str = ""
     machine: str | None = None

@@ -1,7 +1,7 @@
 """A list of steps that moves to disk when a log is too large to hold in memory."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO
 
 import msgspec
@@ -110,6 +110,11 @@ class StepList:
                 if isinstance(self._items[index], tuple):
                     self._items[index] = self._spool.store(step)
             start += len(batch)
+
+    def retain(self, indexes: Iterable[int]) -> None:
+        """Drop all other steps."""
+        self._items = [self._items[index] for index in indexes]
+        self._in_memory = [n for n, item in enumerate(self._items) if not isinstance(item, tuple)]
 
     def spill(self) -> None:
         for index in self._in_memory:

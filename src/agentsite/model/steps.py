@@ -49,6 +49,8 @@ class Attachment(Struct, omit_defaults=True, gc=False):
     name: str = ""
     # A plain-text document is kept here and not in `data`, so that it is redacted and searched.
     text: str = ""
+    # The log has its bytes, and they were left out of a copy made for other people.
+    withheld: bool = False
 
 
 class FileEdit(Struct, omit_defaults=True, gc=False):

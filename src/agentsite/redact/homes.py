@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from agentsite.redact.buffer import Replacement, encode
 from agentsite.redact.finding import Search
@@ -47,6 +47,13 @@ _NOT_USERS = frozenset(
 )
 _FILE_NAME = re.compile(rb"\d+|.*\.(?:html?|php|aspx?|[jt]sx?|vue|css|json|md|png|svg|py)")
 _HOME_OF = re.compile(r"(?i)^(?:.{0,24}?[\\/])??(?:users|home)[\\/]+([^\\/]+)")
+_USER_IN_HOME = re.compile(rf"(?i)(?:users|home){_SLASH}([^\\/]+)\Z")
+
+
+def user_of(folder: str) -> str | None:
+    """Whose home a folder is in, if that is in one of the usual places."""
+    match = _HOME_OF.match(folder)
+    return match[1] if match else None
 
 
 class Homes:
@@ -54,7 +61,7 @@ class Homes:
 
     def __init__(self, home: str, folders: Iterable[str]) -> None:
         folders = [home, *folders]
-        users = {match[1] for folder in folders if (match := _HOME_OF.match(folder))}
+        users = set(filter(None, map(user_of, folders)))
         self._users = _longest_first(form for user in users for form in (user, quote(user)))
         self._dashed_users = _longest_first(map(_dashed, users))
         unusual = {"/root" for folder in folders if f"{folder}/".startswith("/root/")}
@@ -72,6 +79,12 @@ class Homes:
                 find = self._dashed_home if usual[0].endswith(b"-") else self._home
                 if found := find(data, *usual.span()):
                     yield found
+
+    def users(self, data: bytes) -> set[str]:
+        """The names in the home folders that `find` finds."""
+        homes = {data[start:end] for start, end, _ in self.find(data)}
+        matches = (_USER_IN_HOME.search(home.decode(errors="replace")) for home in homes)
+        return {unquote(match[1]) for match in matches if match}
 
     def _home(self, data: bytes, start: int, name_start: int) -> Replacement | None:
         drive = False

@@ -6,7 +6,7 @@ import html
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote, quote_plus, unquote
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
@@ -16,7 +16,7 @@ from agentsite.redact.values import is_everyday
 
 # These say where a secret stood. A kind that says what it is replaces them.
 _VAGUE = frozenset(["api-key", "authorization", "cookie", "password", "secret", "token"])
-_STARTS_WORD = re.compile(rb"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})")
+STARTS_WORD = re.compile(rb"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})")
 # A shorter secret could be part of an innocent word, number or hash.
 _DISTINCTIVE = 12
 
@@ -24,12 +24,23 @@ _DISTINCTIVE = 12
 class KnownSecrets:
     """`vocabulary` holds lower-case names that stay readable even if one is also a password."""
 
-    def __init__(self, vocabulary: Iterable[str] = ()) -> None:
+    def __init__(
+        self, vocabulary: Iterable[str] = (), values: Mapping[str, str] | None = None
+    ) -> None:
+        # The kind of each secret, and of each form of one that is looked for again.
+        self.distinct: dict[str, str] = {}
+        self.values = dict(values or {})
         self._vocabulary = frozenset(vocabulary)
-        self._counted: dict[str, str] = {}
-        self._kinds: dict[str, str] = {}
         self._automaton: BytesAhoCorasick | None = None
         self._spelling_kinds: list[str] = []
+
+    @staticmethod
+    def best_kinds(tables: Iterable[Mapping[str, str]]) -> dict[str, str]:
+        """Several tables of kinds as one, whatever their order."""
+        kinds: dict[str, str] = {}
+        for value, kind in sorted({item for table in tables for item in table.items()}):
+            _keep_best(kinds, value, kind)
+        return kinds
 
     def learn(self, data: bytes, findings: Iterable[Finding]) -> None:
         """Take in sorted findings. One that lies inside another is not counted."""
@@ -38,22 +49,22 @@ class KnownSecrets:
             value = data[start:end].decode(errors="replace")
             decoded = _decoded(value)
             if end > covered:
-                _keep_best(self._counted, part_of.decode() if part_of else decoded, kind)
+                _keep_best(self.distinct, part_of.decode() if part_of else decoded, kind)
                 covered = end
             if part_of and len(value) < 2 * _DISTINCTIVE:
                 continue
             for form in (value, decoded):
-                _keep_best(self._kinds, form, kind)
+                _keep_best(self.values, form, kind)
             if kind == "authorization" and (password := _basic_password(value)):
-                _keep_best(self._kinds, password, "password")
+                _keep_best(self.values, password, "password")
             self._automaton = None
 
     def counts(self) -> dict[str, int]:
-        return dict(sorted(Counter(self._counted.values()).items()))
+        return dict(sorted(Counter(self.distinct.values()).items()))
 
     def find(self, data: bytes) -> Iterator[Finding]:
         """Every recurrence, in time that does not depend on the number of secrets."""
-        if not self._kinds:
+        if not self.values:
             return
         self._automaton = self._automaton or self._build()
         for index, start, end in self._automaton.find_matches_as_indexes(data):
@@ -63,7 +74,7 @@ class KnownSecrets:
 
     def _build(self) -> BytesAhoCorasick:
         kinds: dict[str, str] = {}
-        for value, kind in self._kinds.items():
+        for value, kind in self.values.items():
             if not is_everyday(value) and value.lower() not in self._vocabulary:
                 for spelling in _spellings(value):
                     _keep_best(kinds, spelling, kind)
@@ -84,7 +95,7 @@ def _inside_word(data: bytes, start: int, end: int) -> bool:
     value = data[start:end]
     if len(value) >= 8 and not (value.isalpha() or value.isdigit()):
         return False
-    return not _STARTS_WORD.match(data, start) or data[end : end + 1].isalnum()
+    return not STARTS_WORD.match(data, start) or data[end : end + 1].isalnum()
 
 
 def _decoded(value: str) -> str:

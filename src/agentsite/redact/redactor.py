@@ -10,7 +10,7 @@ from agentsite.model import Session
 from agentsite.redact.assignments import in_value
 from agentsite.redact.buffer import Replacement, TextBuffer
 from agentsite.redact.fields import Entry, Fields
-from agentsite.redact.finding import Finding
+from agentsite.redact.finding import Finding, Rule
 from agentsite.redact.homes import Homes
 from agentsite.redact.known import KnownSecrets
 from agentsite.redact.scanner import Scanner
@@ -28,42 +28,56 @@ class Redactor:
         """Change the sessions in place, and count the distinct secrets of each kind."""
         if not self._enabled:
             return {}
-        folders = [path for session in family for path in (session.cwd, session.root) if path]
-        known = KnownSecrets(
-            name.lower() for session in family for name in (session.agent, session.project) if name
-        )
-        redaction = _Redaction(self._scanner, known, Homes(self._home, folders))
+        known = KnownSecrets(vocabulary_of(family))
+        redaction = Redaction(self._scanner, known, Homes(self._home, folders_of(family)))
         redaction.learn(family)
         for session in family:
             for batch in session.steps.batches():
                 redaction.learn(batch)
-        redaction.mask(family)
-        for session in family:
-            session.steps.rewrite(redaction.mask)
+        redaction.mask_family(family)
         return known.counts()
 
     def text(self, text: str) -> str:
         """Redact text that belongs to no session."""
         holder = [text]
         if self._enabled:
-            redaction = _Redaction(self._scanner, KnownSecrets(), Homes(self._home, ()))
+            redaction = Redaction(self._scanner, KnownSecrets(), Homes(self._home, ()))
             redaction.learn([holder])
             redaction.mask([holder])
         return holder[0]
 
 
-class _Redaction:
+def folders_of(family: Sequence[Session]) -> list[str]:
+    return [path for session in family for path in (session.cwd, session.root) if path]
+
+
+def vocabulary_of(family: Sequence[Session]) -> set[str]:
+    return {name.lower() for session in family for name in (session.agent, session.project) if name}
+
+
+class Redaction:
     """One family's. Between the passes it keeps where the secrets are, and none of the text."""
 
-    def __init__(self, scanner: Scanner, known: KnownSecrets, homes: Homes) -> None:
+    def __init__(
+        self, scanner: Scanner, known: KnownSecrets, homes: Homes, others: Rule | None = None
+    ) -> None:
+        """`others` finds more to mask, which is no secret and is not learned."""
+        self._others = others
         self._scanner = scanner
         self._known = known
         self._homes = homes
         self._scanned: dict[object, list[Finding]] = {}
 
-    def learn(self, objects: Iterable[object]) -> None:
+    def learn(self, objects: Iterable[object]) -> bytes:
+        """Returns the text that was read."""
         buffer, findings = self._scan(Fields(objects).entries())
         self._known.learn(buffer.plain, findings)
+        return buffer.plain
+
+    def mask_family(self, family: Sequence[Session]) -> None:
+        self.mask(family)
+        for session in family:
+            session.steps.rewrite(self.mask)
 
     def mask(self, objects: Iterable[object]) -> None:
         fields = Fields(objects)
@@ -76,9 +90,10 @@ class _Redaction:
             if not self._scanner.allows(data[found.start : found.end])
         ]
         # A recurrence comes first, so that a secret has the same mask wherever it stands.
+        others = list(self._others(data)) if self._others else []
         spans = [
             (found.start, found.end, b"[REDACTED:%b]" % found.kind.encode())
-            for found in recurrences + findings
+            for found in recurrences + findings + others
         ]
         spans += self._homes.find(data)
         changes = buffer.replace(_merged(spans))

@@ -150,6 +150,10 @@ def is_everyday(value: str) -> bool:
     """Too short or too common to mask anywhere but where it is assigned."""
     if len(value) < (6 if value.isalpha() or value.isdigit() else 5):
         return True
+    return is_common_word(value)
+
+
+def is_common_word(value: str) -> bool:
     if value.lower() in _EVERYDAY:
         return True
     return bool(_WORDS_ONLY.fullmatch(value)) and set(words_of(value)) <= _GENERIC

@@ -25,6 +25,7 @@ class Media(NamedTuple):
     path: str
     is_image: bool
     size: int
+    withheld: bool = False
 
 
 def write_attachment(attachment: Attachment, writer: Writer) -> Media:
@@ -35,4 +36,4 @@ def write_attachment(attachment: Attachment, writer: Writer) -> Media:
             path = f"media/{xxhash.xxh3_128_hexdigest(data)}.{extension}"
             writer.write(path, data)
             return Media(name, path, extension != "pdf", len(data))
-    return Media(name, "", False, len(data))
+    return Media(name, "", False, len(data), attachment.withheld)

@@ -1,0 +1,85 @@
+"""Takes out of a shared session what tells of absent ones, and what was not asked for."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Sequence
+
+from agentsite.model import Attachment, Event, Prompt, Session, Step, ToolCall
+from agentsite.publish.contents import Contents
+
+LEFT_OUT = "[Left out of this copy]"
+
+_INSTRUCTION_FILE = r"(?:AGENTS|CLAUDE|GEMINI|QWEN|MEMORY|copilot-instructions)(?:\.\w+)?\.md"
+_INSTRUCTIONS_LABEL = re.compile(rf"(?i:(?:\w+ )?instructions|system prompt)|{_INSTRUCTION_FILE}")
+_QUOTED_INSTRUCTIONS = re.compile(rf"Contents of [^\n]{{0,500}}?{_INSTRUCTION_FILE}")
+
+
+def detach(family: Sequence[Session], renamed: Container[str]) -> None:
+    """Remove every pointer to a session that is not among these, and what repeats its content."""
+    keys = {session.key for session in family}
+
+    def forget_subagents(steps: list[Step]) -> None:
+        for call in steps:
+            if isinstance(call, ToolCall) and not keys.issuperset(call.subagents):
+                # The call holds the subagent's title, instruction and answer.
+                call.subagents = [key for key in call.subagents if key in keys]
+                call.target = call.description = call.text = call.note = ""
+                call.arguments, call.attachments, call.output = {}, [], LEFT_OUT
+
+    for session in family:
+        # These serve only on the user's own machine, and may name another session's log.
+        session.source, session.resume, session.archived = "", [], False
+        for problem in session.problems:
+            problem.file = "log"
+        if session.parent not in keys:
+            session.parent = session.parent_id = None
+        if session.forked_from and session.forked_from not in keys:
+            session.forked_from = session.forked_at = None
+            session.name = session.name if session.key in renamed else None
+            omit_summaries(session)
+        session.steps.rewrite(forget_subagents)
+
+
+def omit_summaries(session: Session) -> None:
+    """For a session whose earlier history is absent: its summaries retell that."""
+
+    def omit(steps: list[Step]) -> None:
+        for step in steps:
+            if isinstance(step, Event) and step.kind in ("compaction", "recap") and step.text:
+                step.text = LEFT_OUT
+
+    session.steps.rewrite(omit)
+
+
+def withhold(family: Sequence[Session], contents: Contents) -> Counter[str]:
+    """Leave out what `contents` does not ask for, and count it: "attachment", "instructions"."""
+    counts: Counter[str] = Counter()
+
+    def without_bytes(attachment: Attachment) -> Attachment:
+        if not attachment.data:
+            return attachment
+        counts["attachment"] += 1
+        return Attachment(attachment.media_type, b"", attachment.name, attachment.text, True)
+
+    def leave_out(steps: list[Step]) -> None:
+        for step in steps:
+            if isinstance(step, Prompt | ToolCall) and step.attachments and not contents.images:
+                step.attachments = list(map(without_bytes, step.attachments))
+            if not contents.instructions and _omit_instructions(step):
+                counts["instructions"] += 1
+
+    for session in family:
+        session.steps.rewrite(leave_out)
+    return counts
+
+
+def _omit_instructions(step: Step) -> bool:
+    if isinstance(step, ToolCall) and _QUOTED_INSTRUCTIONS.search(step.note):
+        step.note = LEFT_OUT
+        return True
+    if not (isinstance(step, Event) and step.kind == "context") or step.text in ("", LEFT_OUT):
+        return False
+    if _INSTRUCTIONS_LABEL.fullmatch(step.label) or _QUOTED_INSTRUCTIONS.search(step.text):
+        step.text = LEFT_OUT
+        return True
+    return False

@@ -1,0 +1,210 @@
+"""The one source of sessions for other people. Exports and published sites are made from it.
+
+Each selected family is read twice. The first pass learns the secrets and names of the whole
+selection. The second removes what is not shared, masks the rest, and only then measures it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from agentsite.analysis.measure import Analyst
+from agentsite.analysis.summary import Summary
+from agentsite.build.library import Library, Scope, open_library
+from agentsite.build.plan import FamilyPlan
+from agentsite.build.reporter import Reporter
+from agentsite.config import Settings
+from agentsite.errors import AgentsiteError
+from agentsite.model import Problem, Session, Spool
+from agentsite.publish.contents import Contents
+from agentsite.publish.excerpts import keep_detail, keep_turns
+from agentsite.publish.omissions import detach, withhold
+from agentsite.redact.shared import (
+    Masked,
+    SharedRedactor,
+    Survey,
+    Surveyor,
+    combined,
+    survey_machine,
+)
+
+Result = TypeVar("Result")
+
+
+class SharedFamily(NamedTuple):
+    """Parents come before their subagents. The steps last only while the job runs."""
+
+    sessions: list[Session]
+    summaries: list[Summary]
+    analyst: Analyst
+    # The forks whose source is in the archive, and is not shared.
+    orphans: frozenset[str]
+
+
+class _Task(NamedTuple):
+    plan: FamilyPlan
+    selected: frozenset[str]
+    # The family as a whole trips a fault, so each log is read alone, as in a build.
+    faulty: bool
+
+    @property
+    def size(self) -> int:
+        return self.plan.size
+
+
+class SharedSource:
+    """Get one from `open_shared`."""
+
+    def __init__(self, library: Library, contents: Contents) -> None:
+        self.settings = library.scope.settings
+        self.library = library
+        self.now = library.now
+        # As the user's own site has them, so never for other people's eyes.
+        self.selected = library.selected()
+        if not self.selected:
+            raise AgentsiteError(_why_empty(library))
+        # How many attachments and instructions the last `map` left out.
+        self.withheld: Counter[str] = Counter()
+        self._contents = contents
+        self._tasks = _tasks(library, {summary.key for summary in self.selected})
+        self._identities: set[Masked] = set()
+
+    @cached_property
+    def survey(self) -> Survey:
+        """Every secret and name of the selection."""
+        job = _SurveyJob(self.settings, self.library.archive.sessions)
+        surveys = self.library.workers.map("Surveying", job, self._tasks)
+        return combined([survey_machine(Path.home()), *surveys])
+
+    @cached_property
+    def redactor(self) -> SharedRedactor:
+        """For scanning what was written."""
+        return SharedRedactor(self.settings.redact, Path.home(), self.survey)
+
+    def map(self, label: str, job: Callable[[SharedFamily], Result]) -> Iterator[Result]:
+        """Run `job` on each family, in any order and perhaps in other processes.
+
+        `job` is pickled once, before its first call, and may then keep state in each process.
+        """
+        archive = self.library.archive.sessions
+        sharing = _ShareJob(self.settings, archive, self._contents, self.survey, self.now, job)
+        self.withheld, found_any = Counter(), False
+        for outcome in self.library.workers.map(label, sharing, self._tasks):
+            if outcome:
+                found_any = True
+                self._identities |= outcome.identities
+                self.withheld += outcome.withheld
+                yield outcome.result
+        if not found_any:
+            raise AgentsiteError("No selected session has any of those turns.")
+
+    def masked(self) -> Counter[str]:
+        """Distinct values by kind. Complete once `map` has run."""
+        return self.survey.secret_counts() + Counter(kind for kind, _ in self._identities)
+
+    def problems(self) -> tuple[list[Problem], int]:
+        return self.library.problems(self.selected)
+
+
+@contextmanager
+def open_shared(scope: Scope, contents: Contents, reporter: Reporter) -> Iterator[SharedSource]:
+    """Raises an error if nothing is selected. An empty selection means every session."""
+    with open_library(scope, reporter) as library:
+        yield SharedSource(library, contents)
+
+
+def _why_empty(library: Library) -> str:
+    if any(facts.summaries for facts in library.facts.values()):
+        return "No session matches the selection." if library.scope.selection else "All are hidden."
+    named = library.problems(())[0]
+    reason = f" {named[0].file}: {named[0].message}" if named else ""
+    return f"Found no sessions.{reason or ' `agentsite sources` shows where it looked.'}"
+
+
+def _tasks(library: Library, selected: set[str]) -> list[_Task]:
+    tasks = []
+    for plan in library.plans:
+        facts = library.facts[plan.fingerprint]
+        if keys := selected.intersection(summary.key for summary in facts.summaries):
+            tasks.append(_Task(plan, frozenset(keys), bool(facts.failures)))
+    return tasks
+
+
+@dataclass
+class _Job:
+    settings: Settings
+    archive_folder: Path
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Each process makes its own redactor and analyst."""
+        return type(self), tuple(getattr(self, field.name) for field in fields(self))
+
+    def read(self, task: _Task, spool: Spool) -> list[Session]:
+        plans = task.plan.split() if task.faulty else [task.plan]
+        return [
+            session
+            for plan in plans
+            if not task.faulty or plan.entries[0].head.key in task.selected
+            for session in plan.read(self.archive_folder, self.settings, spool)
+        ]
+
+
+class _SurveyJob(_Job):
+    def __call__(self, task: _Task) -> Survey:
+        # What an unselected relative gives away about a secret still serves to mask it.
+        with Spool() as spool:
+            return self._surveyor.survey(self.read(task, spool))
+
+    @cached_property
+    def _surveyor(self) -> Surveyor:
+        return Surveyor(self.settings.redact, Path.home())
+
+
+@dataclass
+class _Outcome(Generic[Result]):
+    result: Result
+    identities: set[Masked]
+    withheld: Counter[str]
+
+
+@dataclass
+class _ShareJob(_Job, Generic[Result]):
+    contents: Contents
+    survey: Survey
+    now: float
+    job: Callable[[SharedFamily], Result]
+
+    def __call__(self, task: _Task) -> _Outcome[Result] | None:
+        contents, renamed = self.contents, task.plan.titles
+        with Spool() as spool:
+            whole = self.read(task, spool)
+            sessions = [session for session in whole if session.key in task.selected]
+            if contents.turns:
+                sessions = keep_turns(sessions, contents.turns, renamed)
+            if not sessions:
+                return None
+            absent = {each.key for each in whole} - {each.key for each in sessions}
+            orphans = frozenset(each.key for each in sessions if each.forked_from in absent)
+            keep_detail(sessions, contents.detail)
+            detach(sessions, renamed)
+            withheld = withhold(sessions, contents)
+            identities = self._redactor.redact(sessions, _ids(whole) - _ids(sessions))
+            summaries = self._analyst.summarise(sessions)
+            result = self.job(SharedFamily(sessions, summaries, self._analyst, orphans))
+        return _Outcome(result, identities, withheld)
+
+    @cached_property
+    def _redactor(self) -> SharedRedactor:
+        return SharedRedactor(self.settings.redact, Path.home(), self.survey)
+
+    @cached_property
+    def _analyst(self) -> Analyst:
+        return Analyst(self.settings, self.now)
+
+
+def _ids(sessions: Sequence[Session]) -> set[str]:
+    return {name for each in sessions for name in (each.id, each.id.removeprefix("agent-"))}
