@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.cli import KEPT_VARIABLES, ROOT, Home
+from tests.support.sites import InProcess
 
 pytest_plugins = ["tests.support.browser"]
 
@@ -16,6 +17,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 SHARED = ROOT.parent / "shared"
+# For installers only, which need their settings. agentsite itself never runs with it.
+OUTER_ENVIRONMENT = dict(os.environ)
 _scratch_home = tempfile.TemporaryDirectory(prefix="agentsite-tests-")
 
 
@@ -41,6 +44,14 @@ def home(tmp_path):
 def agentsite(home):
     """Runs the real command in `home`."""
     return home.run
+
+
+@pytest.fixture
+def library(home, monkeypatch):
+    """Measures and builds `home` in this process, which is quicker than the command."""
+    for name, value in home.environment().items():
+        monkeypatch.setenv(name, value)
+    return InProcess(home)
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ from pathlib import Path
 from agentsite.build.library import Scope, open_library
 from agentsite.build.reporter import Reporter
 from agentsite.config import Settings
-from agentsite.model import Session, Spool, session_key
+from agentsite.model import Event, Session, Spool, ToolCall, session_key
 
 
 def make_session(steps=(), **fields):
@@ -30,3 +30,16 @@ def read_families(*paths, **settings):
 
 def read_sessions(*paths, **settings):
     return [session for family in read_families(*paths, **settings) for session in family]
+
+
+def outline(session):
+    """Each step as one short line."""
+
+    def words(step):
+        if isinstance(step, ToolCall):
+            return step.kind, step.target, step.status
+        if isinstance(step, Event):
+            return step.kind, step.label, step.text
+        return type(step).__name__.lower(), step.text
+
+    return [" ".join(filter(None, words(step))) for step in session.steps]

@@ -74,6 +74,10 @@ def _may_be_log(file: str, reader: Reader) -> bool:
     return in_own_folder or file.lower().endswith(reader.endings)
 
 
+def _legible(path: str) -> str:
+    return path.encode(errors="replace").decode()
+
+
 class _Search:
     def __init__(self, settings: Settings, known_agent: KnownAgent) -> None:
         self.result = Discovery()
@@ -119,6 +123,8 @@ class _Search:
         for file in files:
             if excluded and matches([file, os.path.realpath(file)], excluded):
                 location.skipped[file] = "excluded source"
+            elif not file.isascii() and (legible := _legible(file)) != file:
+                self.result.problems.append(Problem(legible, "its name is not UTF-8; rename it"))
             elif file not in self._seen:
                 self._seen.add(file)
                 new.append(file)

@@ -38,6 +38,8 @@ class Scope:
     paths: Sequence[Path] = ()
     selection: Selection = Selection()  # noqa: RUF009
     jobs: int | None = None
+    # Where to keep a stand-in archive from one build to the next, instead of a temporary folder.
+    scratch: Path | None = None
 
 
 class Library:
@@ -142,9 +144,7 @@ def open_library(scope: Scope, reporter: Reporter, capture: bool = True) -> Iter
         elif capture and not holds_history(folder):
             discovery = discover(settings, lambda path: None)
         if scope.paths or (discovery and not discovery.found):
-            import tempfile
-
-            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="agentsite-")))
+            scratch = scope.scratch or stack.enter_context(_temporary_folder())
             folder, cache = scratch / "archive", Cache(scratch / "cache")
         else:
             cache = Cache(settings.cache_folder / f"{fingerprint(folder):016x}")
@@ -158,3 +158,11 @@ def open_library(scope: Scope, reporter: Reporter, capture: bool = True) -> Iter
             library.capture(discovery or discover(settings, partial(known_agent, archive)))
             library.plan()
         yield library
+
+
+@contextmanager
+def _temporary_folder() -> Iterator[Path]:
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="agentsite-") as folder:
+        yield Path(folder)

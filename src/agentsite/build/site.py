@@ -66,7 +66,7 @@ def build_site(scope: Scope, folder: Path, reporter: Reporter, demo: bool = Fals
         scope = replace(scope, paths=[shipped("examples")])
     with open_library(scope, reporter) as library:
         shown = _choose(library)
-        if not _has_sessions(library) or shown == set():
+        if not library.plans or shown == set():
             raise NothingFoundError(_why_empty(library), library)
         waiting = partial(reporter.note, f"Waiting for another agentsite to finish with {folder}.")
         with claim(folder, waiting) as output:
@@ -93,13 +93,6 @@ def _choose(library: Library) -> set[str] | None:
     if library.scope.selection or library.curation.hidden():
         return {summary.key for summary in library.selected()}
     return None
-
-
-def _has_sessions(library: Library) -> bool:
-    """Logs may hold only settings and titles. Reading the smallest ones settles that cheaply."""
-    if any(facts.summaries for facts in library.facts.values()):
-        return True
-    return any(plan.size > 2**16 for plan in library.plans) or bool(library.measure())
 
 
 def _why_empty(library: Library) -> str:

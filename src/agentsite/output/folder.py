@@ -131,10 +131,24 @@ def _listed(path: Path) -> list[str]:
 
 @contextmanager
 def claim(folder: Path, on_wait: Callable[[], None]) -> Iterator[OutputFolder]:
-    holds_site(folder)
+    existed, was_site = folder.exists(), holds_site(folder)
     (folder / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
-    with locked(folder / STATE_FOLDER / "lock", on_wait):
-        output = OutputFolder(folder)
-        # This comes first, so that even an interrupted build cannot be committed by accident.
-        output.writer("gitignore").write(".gitignore", _GITIGNORE)
-        yield output
+    try:
+        with locked(folder / STATE_FOLDER / "lock", on_wait):
+            output = OutputFolder(folder)
+            # This comes first, so that even an interrupted build cannot be committed by accident.
+            output.writer("gitignore").write(".gitignore", _GITIGNORE)
+            yield output
+    except AgentsiteError:
+        if not was_site and set(os.listdir(folder)) - _LITTER == {STATE_FOLDER, ".gitignore"}:
+            _unclaim(folder, remove=not existed)
+        raise
+
+
+def _unclaim(folder: Path, remove: bool) -> None:
+    import shutil
+
+    shutil.rmtree(folder / STATE_FOLDER)
+    (folder / ".gitignore").unlink()
+    if remove:
+        folder.rmdir()

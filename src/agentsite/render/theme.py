@@ -20,6 +20,7 @@ from agentsite.render import formats
 from agentsite.render.assets import BASE_BUNDLE, Assets
 from agentsite.render.strings import t, tn
 from agentsite.render.theme_files import DEFAULT_THEME, ThemeFiles, read_text
+from agentsite.storage import load_derived, save_derived
 
 _INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
 
@@ -110,22 +111,24 @@ class Theme:
         }
 
 
-class _BytecodeCache(jinja2.FileSystemBytecodeCache):
-    """Only saves time, so a damaged or unwritable cache is passed over."""
+class _BytecodeCache(jinja2.BytecodeCache):
+    """Jinja's own has no checksum, and damaged bytecode can crash the interpreter."""
 
     def __init__(self, folder: Path) -> None:
-        super().__init__(str(folder), f"{__version__}-%s.cache")
+        self._folder = folder
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        try:
-            super().load_bytecode(bucket)
-        except Exception:  # unpickling damaged bytes can raise nearly anything
-            bucket.reset()
+        if code := load_derived(self._path(bucket), bytes):
+            bucket.bytecode_from_string(code)
 
     def dump_bytecode(self, bucket: Bucket) -> None:
+        # Two workers may write at once. The checksum catches that too.
         with contextlib.suppress(OSError):
-            Path(self.directory).mkdir(parents=True, exist_ok=True)
-            super().dump_bytecode(bucket)
+            self._folder.mkdir(parents=True, exist_ok=True)
+            save_derived(self._path(bucket), bucket.bytecode_to_string())
+
+    def _path(self, bucket: Bucket) -> Path:
+        return self._folder / f"{__version__}-{bucket.key}"
 
 
 def _dumps(value: object) -> str:

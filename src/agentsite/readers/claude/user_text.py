@@ -19,6 +19,17 @@ _CONTEXT_LABELS = {
     "goal": "Goal",
 }
 _HOOK_TAGS = frozenset({"session-start-hook", "post-tool-use-hook", "user-prompt-submit-hook"})
+_BOOKKEEPING = (
+    "task-id",
+    "tool-use-id",
+    "task-type",
+    "output-file",
+    "status",
+    "summary",
+    "usage",
+    "note",
+)
+_BARE_TAG = re.compile(r"</?(?:task-notification|event|diagnostics|failures|recovery|worktree\w*)>")
 _TEAMMATE = re.compile(r"<teammate-message\b([^>\n]*)>")
 _TEAMMATE_ID = re.compile(r'teammate_id="([^"]*)"')
 _NOTIFICATION_FIELD = re.compile(r"<(task-id|tool-use-id|status|summary)>([^\n]*?)</\1>")
@@ -97,8 +108,18 @@ def notification_fields(text: str) -> dict[str, str]:
 def _notification(text: str) -> Event:
     fields = notification_fields(text)
     summary = fields.get("summary") or tag_text(text, "summary") or fields.get("status", "")
-    result = tag_text(text, "result") or tag_text(text, "event")
-    return Event("notification", summary, result, fields.get("status") == "failed")
+    before, _, rest = text.partition("<result>")
+    result, _, after = rest.rpartition("</result>") if "</result>" in rest else (rest, "", "")
+    said = [_without_tags(before), result.strip("\n"), _without_tags(after)]
+    failed = fields.get("status") == "failed"
+    return Event("notification", summary, "\n\n".join(filter(None, said)), failed)
+
+
+def _without_tags(markup: str) -> str:
+    for name in _BOOKKEEPING:
+        before, opened, rest = markup.partition(f"<{name}>")
+        markup = before + rest.partition(f"</{name}>")[2] if opened else markup
+    return "\n".join(filter(str.strip, _BARE_TAG.sub("\n", markup).split("\n")))
 
 
 def _teammate(attributes: str, body: str) -> Event:

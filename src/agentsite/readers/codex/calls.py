@@ -125,5 +125,5 @@ def web_call(item: Record) -> ToolCall:
     call.target = action.text("query", "url") or text(item.get("query"))
     action.drop("type")
     call.arguments = action.rest()
-    call.status = "failed" if item.get("status") == "failed" else "ok"
+    call.status = "failed" if item.get("status") == "failed" else "unrecorded"
     return call

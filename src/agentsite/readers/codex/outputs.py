@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
     exit_code: int | None = None
     # The id under which a later call collects the rest.
     running: str | None = None
+    script_ended: bool = False
 
     @property
     def truncated(self) -> bool:
@@ -47,20 +48,21 @@ def outcome_of(value: Any) -> Outcome:
         value.get("content", value) if type(value) is dict else value
     )
     output = "\n".join(texts)
-    exit_code, running = None, None
+    exit_code, running, script_ended = None, None, False
     if header := _PROCESS_HEADER.match(output):
         fields, output = header["fields"], output[header.end() :]
         output = output.removeprefix("\n") if len(texts) > 1 else output
         exit_code = int(exited[1]) if (exited := _EXIT_CODE.search(fields)) else None
         running = still[1] if (still := _RUNNING.search(fields)) else None
         failed |= fields.startswith("Script failed")
+        script_ended = fields.startswith("Script") and not running
     elif _DECLINED.match(output):
         return Outcome("declined", output, attachments)
     elif _INTERRUPTED.match(output):
         return Outcome("interrupted", output, attachments)
     else:
         failed |= bool(_FAILED.match(output))
-    if exit_code is None and output.startswith("{"):
+    if exit_code is None and output[:8].lstrip().startswith("{"):
         # Old releases wrap the output in JSON, and so do scripts that print a whole result.
         result = table(parsed(output))
         if "output" in result and result.keys() & {"metadata", "chunk_id"}:
@@ -68,4 +70,4 @@ def outcome_of(value: Any) -> Outcome:
             exit_code = integer((table(result.get("metadata")) or result).get("exit_code"))
             running = str(result["session_id"]) if "session_id" in result else running
     status: Status = "failed" if failed or exit_code else "ok"
-    return Outcome(status, output, attachments, exit_code, running)
+    return Outcome(status, output, attachments, exit_code, running, script_ended and not running)

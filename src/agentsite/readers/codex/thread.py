@@ -23,6 +23,8 @@ _SKIPPED = frozenset(
 )  # fmt: skip
 _CALLS = frozenset({"function_call", "custom_tool_call", "local_shell_call", "tool_search_call"})
 _OUTPUTS = frozenset({"function_call_output", "custom_tool_call_output", "tool_search_output"})
+# A subagent's copy of its parent's history ends with this, in place of the spawning call's output.
+_HANDOVER = "You are the newly spawned agent"
 
 
 class Rollout:
@@ -70,6 +72,8 @@ class Thread:
             inherited = inheritance.is_inherited(record, kind, payload)
             if not self._track(kind, payload, inherited) and not inherited:
                 (self._event if outer == "event_msg" else self._item)(kind, payload)
+            if inherited and text(payload.get("output")).startswith(_HANDOVER):
+                self.draft.event("context", self._at, "Instructions", payload["output"])
             if not inherited:
                 inheritance.note_progress()
                 added = len(steps) - rollout.steps.start - len(rollout.ordinals)
@@ -133,6 +137,9 @@ class Thread:
                 self.messages.user_item(item, at)
             elif item.get("role") == "assistant":
                 self._reply(item.get("content"), "item")
+                # A copy of the log may have been taken before the event that ends the turn.
+                if item.get("phase") == "final_answer":
+                    self.draft.ending = None
         elif kind == "reasoning":
             self._thinking(items(item.get("summary")) + items(item.get("content")), "item")
         elif kind in _CALLS:

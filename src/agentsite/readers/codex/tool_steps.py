@@ -53,7 +53,7 @@ class ToolSteps:
         started = self._draft.call(self._started_by(call)) if call.polling else None
         if outcome.running:
             self._running[outcome.running] = (started or call).call_id
-        if started and (outcome.exit_code is not None or not outcome.running):
+        if started and (outcome.exit_code is not None or outcome.script_ended):
             # The outcome is the command's, and not that of the call that waited for it.
             call.status, started.ended_at = "ok", at
             self._set_status(started, outcome)

@@ -12,10 +12,9 @@ from agentsite.readers.common.reader import Record
 
 # Inside a JSON string the quotes would be escaped, so this finds only the starts of objects.
 _OBJECT_START = re.compile(r'\{\s*"[\w$-]+"\s*:')
+_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(?P<open>\{)|(?P<close>\})', re.S)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FIRST_WINDOW = 2048
-# Failed attempts may read the text this many times over. After that, each skips what it read.
-_PATIENCE = 16
 # Python refuses about 1,000 levels, and so many cannot open in fewer characters than this.
 _TOO_DEEP_SKIP = 500
 
@@ -30,17 +29,34 @@ _decoder = json.JSONDecoder(
 def salvage(damaged: str, is_record: Callable[[Record], bool]) -> Iterator[tuple[Record, int, int]]:
     """Each whole record with its start and end. `is_record` tells one from a part of another."""
     position = 0
-    patience = _PATIENCE * len(damaged)
+    # Objects that were still open where an attempt failed would fail there too.
+    doomed: set[int] = set()
     while match := _OBJECT_START.search(damaged, position):
         start = match.start()
-        value, length = _decode_at(damaged, start)
+        position = start + 1
+        if start in doomed:
+            continue
+        try:
+            value, length = _decode_at(damaged, start)
+        except RecursionError:
+            position = start + _TOO_DEEP_SKIP
+            continue
         if value is None:
-            patience -= length
-            position = start + (1 if patience > 0 else max(length - 2, 1))
+            doomed.update(_left_open(damaged, start, start + length))
         else:
             position = start + length
             if is_record(value):
                 yield value, start, position
+
+
+def _left_open(damaged: str, start: int, stop: int) -> list[int]:
+    opened = []
+    for token in _STRING_OR_BRACE.finditer(damaged, start, stop):
+        if token.lastgroup == "open":
+            opened.append(token.start())
+        elif token.lastgroup == "close":
+            opened.pop()
+    return opened
 
 
 def _decode_at(damaged: str, start: int) -> tuple[Any, int]:
@@ -53,8 +69,6 @@ def _decode_at(damaged: str, start: int) -> tuple[Any, int]:
             value, length = _decoder.raw_decode(window)
             valid_unicode = _SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False))
             return orjson.loads(valid_unicode), length
-        except RecursionError:
-            return None, _TOO_DEEP_SKIP
         except json.JSONDecodeError as error:
             ran_out = error.msg.startswith("Unterminated") or error.pos > size - 16
             if not ran_out or len(window) < size:

@@ -1,0 +1,1 @@
+"""Serves a site on loopback, and rebuilds it as its logs change."""
