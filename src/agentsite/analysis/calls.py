@@ -149,7 +149,7 @@ def command_names(call: ToolCall) -> list[str]:
     parsed = commands(call.target) if call.kind == "shell" and not call.polling else []
     names = [command.name for command in parsed if command.joint != "|"]
     names = [name for name in names if name not in _SCENERY] or names
-    return [shorten(name, 60) for name in names if name] or [shorten(call.name, 60)]
+    return [short for name in names if (short := shorten(name, 60))] or [shorten(call.name, 60)]
 
 
 def _is_named(program: str, error: str) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 # Characters of a command line that are parsed, not counting here-documents.
 _LONGEST = 20_000
+_MOST_HEREDOCS = 200
 
 _HEREDOC = re.compile(r"(?<!<)<<-?[ \t]*\\?['\"]?([A-Za-z_]\w*)")
 _TOKEN = re.compile(
@@ -87,8 +88,9 @@ def _base_name(path: str) -> str:
 
 def split_heredocs(line: str) -> tuple[str, list[str]]:
     """The command line without the bodies of its here-documents, and those bodies."""
-    kept, bodies, position = [], [], 0
-    while (opening := _HEREDOC.search(line, position)) and position < len(line):
+    kept, position = [], 0
+    bodies: list[str] = []
+    while len(bodies) < _MOST_HEREDOCS and (opening := _HEREDOC.search(line, position)):
         start = line.find("\n", opening.end())
         closing = re.compile(rf"\n\t*{opening[1]}(?=[\r\n)]|$)").search(line, max(start, 0))
         if start < 0 or not closing:
