@@ -172,10 +172,10 @@ def test_failures_share_out_the_time_and_money_until_recovery():
     assert losses == [(1, True, 20, 2), (3, True, 20, 2)]
 
 
-def test_the_error_of_a_slow_command_is_in_its_poll():
-    summary = measure(fail(output=""), run(output="error: disk 3 is full", polling=True))
-    (failure,) = summary.failures
-    assert (failure.error, failure.cost_usd) == ("error: disk <n> is full", None)
+def test_a_failure_keeps_an_example_and_may_be_unpriced():
+    (failure,) = measure(fail(output="error: disk 3 is full")).failures
+    assert (failure.error, failure.example) == ("error: disk <n> is full", "error: disk 3 is full")
+    assert failure.cost_usd is None
 
 
 TIMES = st.none() | st.integers(0, 6000).map(START.__add__)

@@ -3,8 +3,6 @@
 from bisect import bisect_right
 from itertools import accumulate
 
-from msgspec import structs
-
 from agentsite.analysis.calls import (
     blamed_command,
     command_names,
@@ -45,7 +43,7 @@ def find_failures(trace: Trace, activity: Activity, costs: list[float | None]) -
     failures = []
     for number, (place, call) in enumerate(failed, 1):
         step = trace.tool_call(call)
-        line = telling_line(_with_polled_output(trace, place, step))
+        line = telling_line(step)
         command = blamed_command(step, line)
         error = normalised_error(line) or (f"exit code {step.exit_code}" if step.exit_code else "")
         recovery = attempts.recovery(place, command)
@@ -67,17 +65,6 @@ def find_failures(trace: Trace, activity: Activity, costs: list[float | None]) -
             )
         )
     return failures
-
-
-def _with_polled_output(trace: Trace, place: int, step: ToolCall) -> ToolCall:
-    """The end of a slow command's output is in the calls that waited for it."""
-    outputs = [step.output]
-    for call in trace.calls[place + 1 : place + 1 + RECOVERY_CALLS]:
-        if call.tool == "shell" and (later := trace.tool_call(call)).target == step.target:
-            if not call.polling:
-                break
-            outputs.append(later.output)
-    return structs.replace(step, output="\n".join(outputs))
 
 
 def _past_it(trace: Trace, call: Call, recovery: Call | None, next_failure: int) -> Beat:

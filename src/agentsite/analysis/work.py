@@ -64,6 +64,8 @@ class Work:
                 self._note_skill(call, skill[1], inferred=True)
 
     def _note_commit(self, call: Call, made: MadeCommit) -> None:
+        if made.hash and any(made.hash == commit.hash for commit in self.commits[-20:]):
+            return  # a poll and the call that it waited for may both hold the output
         last = self.commits[-1] if self.commits else None
         if last and call.polling and last.subject == made.subject:
             # The call that began the commit returned before Git had confirmed it.
