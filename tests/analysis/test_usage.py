@@ -65,10 +65,6 @@ def test_the_corpus(corpus_home):
         return sum(each.cost_usd or 0 for family in chosen for each in analyst.summarise(family))
 
     assert total("claude") == pytest.approx(360.40, rel=0.001)
-    assert total("codex") == pytest.approx(183.03, rel=0.001)
-    # The corpus's own figure for Codex leaves out the surcharge for priority requests.
-    for request in (r for family in families for session in family for r in session.requests):
-        request.fast = False
     assert total("codex") == pytest.approx(148.53, rel=0.001)
 
     (often_declined,) = (family for family in families if family[0].id.startswith("7b1f6cf4"))

@@ -17,8 +17,14 @@ from agentsite.analysis.rates import DAY_SECONDS, ModelPrices, Rates, Tariff
 
 # How Anthropic and OpenAI each name fast mode.
 _FAST = {"speed": "fast", "service_tier": "priority"}
-# Fast modes that were sold but that the catalogue does not list.
-_FAST_MULTIPLIERS = {"claude-opus-4-6": 6.0, "claude-opus-4-7": 6.0}
+# What fast mode cost before the catalogue began to list it, as ccusage records.
+_FAST_MULTIPLIERS = {
+    "claude-opus-4-6": 6.0,
+    "claude-opus-4-7": 6.0,
+    "gpt-5.3-codex": 2.0,
+    "gpt-5.4": 2.0,
+    "gpt-5.5": 2.5,
+}
 # Lists open models under `maker/model`, where their makers' own lists do not.
 _RESELLER = "openrouter"
 
@@ -43,9 +49,7 @@ def _tabulate(model: ModelInfo) -> ModelPrices | None:
     days = [dates[0] - DAY_SECONDS if dates else 0.0, *dates]
     multiplier = _FAST_MULTIPLIERS.get(model.id, 1.0)
     tariffs: list[list[Tariff]] = []
-    # The catalogue dates a fast price from when it was listed, which is later than it was first
-    # charged. So go back in time, and carry its ratio to the standard price along.
-    for day in reversed(days):
+    for day in days:
         row = []
         for second in (0.0, *hours):
             moment = datetime.fromtimestamp(day + second, UTC)
@@ -53,10 +57,8 @@ def _tabulate(model: ModelInfo) -> ModelPrices | None:
             fast = _bands(model.get_prices(moment, _FAST))
             if fast == standard:
                 fast = [rates.scaled(multiplier) for rates in standard]
-            elif standard[0].output:
-                multiplier = fast[0].output / standard[0].output
             row.append(Tariff(standard, fast))
-        tariffs.insert(0, row)
+        tariffs.append(row)
     return ModelPrices(dates, hours, tariffs, model.context_window)
 
 
