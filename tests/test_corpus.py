@@ -62,10 +62,12 @@ def said_in(record):
 
 # What the site shows in another form: wrappers, process headers, colour codes and home folders.
 FRAMING = re.compile(
-    r"\A(?:Command: (?s:.*?)\n)?(?:(?:Chunk ID|Wall time|Process|Original token|Exit code|Script|Total output)"
-    r".*\n)+(?:Output:)?|\A\[Request interrupted.*|\A<(turn_aborted|user_shell_command|image)(?s:.*)"
-    r"|<(task-id|tool-use-id|output-file|status|usage|note|task-type|worktree\w*|command-message)>(?s:.*?)</\2>"
-    r"|</?[\w-]+>|\x1b\[[\d;?]*[A-Za-z]|(?i:[/\\-](?:users|home)[/\\-]+\w+)|\(no content\)|\AExit code \d+"
+    r"\A(?:Command: (?s:.*?)\n)?"
+    r"(?:(?:Chunk ID|Wall time|Process|Original token|Exit code|Script|Total output).*\n)+"
+    r"(?:Output:)?|\AExit code \d+|\(no content\)"
+    r"|\A\[Request interrupted.*|\A<(turn_aborted|user_shell_command|image)(?s:.*)"
+    r"|<(task-id|tool-use-id|output-file|status|usage|note|task-type|command-message)>(?s:.*?)</\2>"
+    r"|</?[\w-]+>|\x1b\[[\d;?]*[A-Za-z]|(?i:[/\\-](?:users|home)[/\\-]+\w+)"
 )
 
 
@@ -121,12 +123,13 @@ def test_every_prompt_reply_and_result_is_in_one_step_of_its_session(corpus_home
             for line in filter(bytes.strip, log.read_bytes().split(b"\n")):
                 for kind, text in said_in(json.loads(line)):
                     wanted = words(FRAMING.sub(" ", unwrapped(FRAMING.sub(" ", text))))
-                    checked[kind] += 1
+                    checked[kind] += bool(wanted)
                     if wanted and not any(holds(step, wanted) for step in shown):
                         missing.append((own, kind, text[:80]))
     assert not missing, "\n".join(map(str, missing))
-    print(checked)
-    assert checked["user"] > 900 and checked["assistant"] > 2500 and checked["result"] > 6500
+    assert checked["user"] > 800
+    assert checked["assistant"] > 2500
+    assert checked["result"] > 6000
 
 
 def test_every_page_is_reached_by_plain_links_and_none_is_broken(corpus_home, corpus_site):

@@ -46,7 +46,8 @@ def test_paginated_logs_and_logs_of_events_alone(read):
 @pytest.mark.parametrize(
     ("blocks", "expected"),
     [
-        (["<environment_context>e</environment_context>\nReal"], ["context Environment e", "prompt Real"]),
+        (["<environment_context>e</environment_context>\nReal"],
+         ["context Environment e", "prompt Real"]),
         (["# AGENTS.md for /a\n\n<INSTRUCTIONS>i</INSTRUCTIONS>", "Real"],
          ["context AGENTS.md for /a i", "prompt Real"]),
         (["<new_wrapper>n</new_wrapper>"], ["context New wrapper n"]),

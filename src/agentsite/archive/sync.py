@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agentsite.archive.discovery import Discovery, Found
+from agentsite.archive.entry import Entry
 from agentsite.archive.faults import reported
 from agentsite.archive.index import Indexed, SeenSource
 from agentsite.archive.store import DAMAGED_SUFFIX, Archive, file_state, files_signature
@@ -16,7 +17,14 @@ from agentsite.model import Problem
 from agentsite.readers import all_readers
 from agentsite.readers.common.finish import Origin
 from agentsite.readers.common.lineage import depths
-from agentsite.readers.common.projects import Checkout, find_checkout, matches, place_of
+from agentsite.readers.common.projects import (
+    Checkout,
+    Place,
+    find_checkout,
+    matches,
+    place_of,
+    place_of_copy,
+)
 from agentsite.readers.common.reader import Capture, Head, UnsupportedLogError
 from agentsite.storage import fingerprint
 
@@ -67,7 +75,7 @@ class _Sync:
         # Sources that could not be read whole, and so are tried again next time.
         self._failed: set[str] = set()
         self._find_checkout = cache(partial(find_checkout, home=Path.home()))
-        self._place = cache(partial(place_of, aliases=settings.aliases))
+        self._place_of_folder = cache(partial(place_of, aliases=settings.aliases))
 
     def run(self, discovery: Discovery, run: RunUpdates) -> Holdings:
         holdings, index = self._holdings, self._index
@@ -151,7 +159,7 @@ class _Sync:
         known += [session for seen in sources.values() for session in seen.sessions]
         excluded = cache(partial(matches, patterns=exclude.projects))
         for head, checkout in known:
-            if excluded(self._place(head.cwd, head.remote_name, checkout).spellings):
+            if excluded(self._place(head, checkout).spellings):
                 left_out.setdefault(head.key, "excluded project")
         live = {head.key for seen in sources.values() for head, _ in seen.sessions}
         for entry in entries if exclude.sources else ():
@@ -222,15 +230,26 @@ class _Sync:
         live = {key for keys in holdings.keys_by_source.values() for key in keys}
         for key, indexed in sorted(self._index.entries.items()):
             entry, head = indexed.entry, indexed.entry.head
-            if head.agent not in all_readers():
+            if head.reader not in all_readers():
                 message = "this agentsite has no reader for the session's agent; upgrade it"
                 holdings.problems.append(Problem(f"{self._archive.sessions / key}.json", message))
                 continue
             gone = key not in live and not os.path.exists(entry.source)
-            place = self._place(head.cwd, head.remote_name, entry.checkout)
-            holdings.origins[key] = Origin(place, entry.machine, gone)
+            place = self._place(head, entry.checkout)
+            holdings.origins[key] = Origin(place, self._machine(entry), gone)
             if key not in holdings.left_out:
                 holdings.entries[key] = indexed
+
+    def _place(self, head: Head, checkout: Checkout | None) -> Place:
+        if head.copy:
+            return place_of_copy(head, self._settings.aliases)
+        return self._place_of_folder(head.cwd, head.remote_name, checkout)
+
+    def _machine(self, entry: Entry) -> str | None:
+        """A portable session is not from this machine, but its source may be given a label."""
+        if entry.head.copy and entry.machine in (None, self._settings.machine):
+            return entry.head.copy.machine
+        return entry.machine
 
     def _report_damage(self, files: Mapping[str, list[str]]) -> None:
         def report(name: str, message: str) -> None:

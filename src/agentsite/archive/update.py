@@ -20,7 +20,7 @@ from agentsite.archive.streams import StreamStore, extent_of
 from agentsite.model import Problem
 from agentsite.readers import all_readers
 from agentsite.readers.common.projects import Checkout
-from agentsite.readers.common.reader import Capture, Links
+from agentsite.readers.common.reader import Capture, Head, Links
 from agentsite.storage import replace_file
 
 
@@ -81,6 +81,8 @@ def _take_in(
 ) -> Entry:
     capture = incoming.capture
     key = capture.head.key
+    if old and _outranks(old.head, capture.head) and not (old.head.copy and damaged):
+        return old
     # A first copy that a power cut spoils is made again from its log. Nothing else can be.
     durable = old is not None or incoming.imported
 
@@ -88,10 +90,13 @@ def _take_in(
         problems.append(Problem(capture.source, message))
 
     store = StreamStore(folder, key, durable, report)
+    if old and old.head.copy and not capture.head.copy:
+        store.superseded += [*old.superseded, *(stored.file for stored in old.streams.values())]
+        old = None
     streams: dict[str, Stored] = dict(old.streams) if old else {}
     replaced_damage = []
     for name, live in capture.streams.items():
-        identify = all_readers()[capture.head.agent].identify if name.endswith(".jsonl") else None
+        identify = all_readers()[capture.head.reader].identify if name.endswith(".jsonl") else None
         known = streams.get(name)
         if known is None or known.file not in damaged:
             streams[name] = store.update(known, live, identify)
@@ -103,9 +108,10 @@ def _take_in(
             streams[name] = store.update(None, live, identify)
     # An import adds to a session that is known from a live log, and does not take its place.
     origin = old if old and incoming.imported and not old.imported else None
+    keeps_head = old and old.head.cwd and not (capture.head.cwd or capture.head.copy)
     entry = Entry(
         format=FORMAT,
-        head=old.head if old and old.head.cwd and not capture.head.cwd else capture.head,
+        head=old.head if old and keeps_head else capture.head,
         source=origin.source if origin else capture.source,
         machine=origin.machine if origin else incoming.machine,
         imported=incoming.imported and not origin,
@@ -125,6 +131,13 @@ def _take_in(
     return entry
 
 
+def _outranks(held: Head, incoming: Head) -> bool:
+    """An original beats a portable copy, and a fuller copy a lesser one."""
+    if not incoming.copy:
+        return False
+    return not held.copy or held.copy.fullness > incoming.copy.fullness
+
+
 def _set_aside(path: Path) -> None:
     names = (Path(f"{path}.{number}{DAMAGED_SUFFIX}") for number in count(1))
     with suppress(FileNotFoundError):
@@ -134,14 +147,15 @@ def _set_aside(path: Path) -> None:
 def _index(folder: Path, entry: Entry, damaged: list[str], problems: list[Problem]) -> Indexed:
     names = [f"{entry.head.key}.json", *(stored.file for stored in entry.streams.values())]
     signature = files_signature(folder, names)
-    reader = all_readers().get(entry.head.agent)
+    reader = all_readers().get(entry.head.reader)
     if reader is None:
         return Indexed(entry, signature, b"", b"", {}, damaged)
     links = Links([entry.head.key.encode()])
     with reported(entry.source, problems):
         links = reader.link(entry.capture(folder))
     notes = {xxhash.xxh3_64_intdigest(record): note for record, note in links.notes.items()}
-    return Indexed(entry, signature, _packed(links.ties), _packed(links.records), notes, damaged)
+    ties = _packed(links.ties) + array("Q", links.hashed_ties).tobytes()
+    return Indexed(entry, signature, ties, _packed(links.records), notes, damaged)
 
 
 def _packed(ids: Iterable[bytes]) -> bytes:

@@ -15,7 +15,7 @@ from agentsite.config import Settings
 from agentsite.model import Session, Spool
 from agentsite.readers import all_readers
 from agentsite.readers.common.finish import Origin, finish_family
-from agentsite.readers.common.reader import Family
+from agentsite.readers.common.reader import Capture, Family
 from agentsite.resources import PACKAGE
 from agentsite.storage import fingerprint
 
@@ -37,7 +37,16 @@ class FamilyPlan(Struct):
     def read(self, archive_folder: Path, settings: Settings, spool: Spool) -> list[Session]:
         """The family's sessions, not yet redacted."""
         captures = [entry.capture(archive_folder) for entry in self.entries]
-        sessions = all_readers()[captures[0].head.agent].read(Family(captures, self.notes, spool))
+
+        def read_all(captures: list[Capture]) -> list[Session]:
+            family = Family(captures, self.notes, spool)
+            return all_readers()[captures[0].head.reader].read(family) if captures else []
+
+        sessions = read_all([capture for capture in captures if not capture.head.copy])
+        if copies := read_all([capture for capture in captures if capture.head.copy]):
+            from agentsite.readers.portable.merge import without_doubles
+
+            sessions += without_doubles(sessions, copies)
         sessions = finish_family(sessions, self.origins, settings.automated_prefixes)
         for session in sessions:
             session.name = self.titles.get(session.key, session.name)

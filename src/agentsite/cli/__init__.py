@@ -18,6 +18,7 @@ _COMMANDS = {
     "sources": "sources",
     "list": "list",
     "usage": "usage",
+    "export": "export",
     "import": "import_",
     "forget": "forget",
 }

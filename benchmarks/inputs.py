@@ -1,0 +1,91 @@
+"""The home folders that builds are timed on. Each is made once, and kept in the work folder."""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from tests.support.logs import ClaudeLog
+
+CORPUS_TOOL = Path(__file__).resolve().parents[2] / "shared" / "tools" / "corpus.py"
+PROJECTS = Path(".claude", "projects")
+
+
+def prepared(work: Path, name: str) -> Path:
+    home = work / name
+    if not home.exists():
+        shutil.rmtree(partial := work / "partial", ignore_errors=True)
+        INPUTS[name](work, partial)
+        partial.rename(home)
+    return home
+
+
+def size_of(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def _corpus(agent: str, copies: int) -> Callable[[Path, Path], None]:
+    def make(work: Path, home: Path) -> None:
+        options = ["--only", agent, "--copies", str(copies)]
+        subprocess.run(
+            [sys.executable, CORPUS_TOOL, home, *options], check=True, capture_output=True
+        )
+
+    return make
+
+
+def _one_session(work: Path, home: Path) -> None:
+    """The session of median size among those over 100 kB."""
+    corpus = prepared(work, "claude-1")
+    logs = sorted((corpus / PROJECTS).glob("*/*-*-*.jsonl"), key=lambda log: log.stat().st_size)
+    logs = [log for log in logs if log.stat().st_size > 100_000]
+    target = home / logs[len(logs) // 2].relative_to(corpus)
+    target.parent.mkdir(parents=True)
+    shutil.copy(logs[len(logs) // 2], target)
+
+
+def _tiny_sessions(work: Path, home: Path) -> None:
+    for number in range(5000):
+        log = ClaudeLog(number, f"/work/project{number % 20}").prompt(
+            f"Why does check {number} fail?"
+        )
+        log.shell(f"make check{number}", "1 failed").reply(f"Check {number} lacks a file.").write(
+            home
+        )
+
+
+def _one_huge_log(work: Path, home: Path) -> None:
+    """The sessions of a large corpus, end to end in one log of 1 GB."""
+    session = ClaudeLog("huge")
+    target = home / session.place()
+    target.parent.mkdir(parents=True)
+    with target.open("wb") as huge:
+        for log in sorted((prepared(work, "claude-45") / PROJECTS).glob("*/*-*-*.jsonl")):
+            huge.write(log.read_bytes())
+            if huge.tell() >= 10**9:
+                break
+
+
+def _one_huge_line(work: Path, home: Path) -> None:
+    """A command that printed 80 MB: the corpus's own tool output, repeated."""
+    printed = []
+    for log in sorted((prepared(work, "claude-10") / PROJECTS).rglob("*.jsonl")):
+        for line in log.read_bytes().splitlines():
+            if b'"tool_result"' in line and json.loads(line)["type"] == "user":
+                printed.append(str(json.loads(line)["message"]["content"][0].get("content")))
+    output = ("\n".join(printed) * 2)[: 75 * 10**6]
+    ClaudeLog().prompt("Print everything").shell("cat *.log", output).reply("Done.").write(home)
+
+
+INPUTS = {
+    "one-session": _one_session,
+    "claude-1": _corpus("claude", 1),
+    "claude-10": _corpus("claude", 10),
+    "claude-45": _corpus("claude", 45),
+    "codex-10": _corpus("codex", 10),
+    "tiny-5000": _tiny_sessions,
+    "log-1gb": _one_huge_log,
+    "line-80mb": _one_huge_line,
+}
