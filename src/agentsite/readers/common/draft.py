@@ -43,6 +43,8 @@ class Draft:
         self.ending: Ending | None = None
         self._spool = spool
         self._unfinished = False
+        self._rewound: list[range] = []
+        self._last_interruption = 0
 
     def read(
         self, stream: Stream, is_record: Callable[[Record], bool], take: Callable[[Record], None]
@@ -123,7 +125,43 @@ class Draft:
             self.steps.edit(index).abandoned = True
             self._spool.consumed(4096)
 
+    def rewind(self, first: int) -> None:
+        """The user undid the steps from this one on."""
+        while self._rewound and self._rewound[-1].start >= first:
+            self._rewound.pop()
+        self._rewound.append(range(first, len(self.steps)))
+
+    def interrupt(self, at: float | None) -> None:
+        """The user stopped the turn, and with it the calls that were still running."""
+        for index in range(self._last_interruption, len(self.steps)):
+            step = self.steps[index]
+            if type(step) is ToolCall and step.status == "pending":
+                self.steps.edit(index).status = "interrupted"  # type: ignore[union-attr]
+        self._last_interruption = self.event("interruption", at)
+
+    def subagent(self, own_id: str, call_id: str) -> "Draft":
+        """Start a subagent whose records are in this session's log."""
+        session = self.session
+        head = Head(
+            agent=session.agent, id=own_id, parent_id=session.id, scoped=True, cwd=session.cwd
+        )
+        child = Draft(head, session.agent_label, session.source, self._spool)
+        child.session.resume = session.resume
+        self.adopt(child, call_id)
+        return child
+
+    def adopt(self, child: "Draft", call_id: str) -> None:
+        """Join a subagent to the call in this session that started it."""
+        session = child.session
+        session.parent, session.parent_id = self.session.key, self.session.id
+        if call := self.call(call_id):
+            call.subagents.append(session.key)
+            session.name = session.name or call.description or None
+            session.role = session.role or call.target or None
+
     def finish(self) -> Session:
+        for undone in self._rewound:
+            self.abandon(undone)
         session = self.session
         session.ending = "truncated" if self._unfinished else self.ending or self._ending_of_steps()
         return session
