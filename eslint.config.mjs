@@ -36,7 +36,11 @@ export default [
     },
   },
   {
-    files: ["themes/default/js/*.js", "themes/default/js/core/{site,prefs,storage-mirror}.js"],
+    files: [
+      "themes/default/js/*.js",
+      "themes/default/js/packed/*.js",
+      "themes/default/js/core/{site,prefs,storage-mirror}.js",
+    ],
     rules: { "no-restricted-globals": "off" },
   },
   {

@@ -29,6 +29,7 @@ def test_every_template_style_and_script_can_be_overridden(tmp_path):
     site = Files()
     theme.assets.write(site)
     assets = bundles(site, ".css") + bundles(site, ".js")
+    assets += theme.assets.text("css", "packed") + theme.assets.text("js", "packed")
     assert len(names) > 50 and "--panel" not in assets
     for name, text in mine.items():
         if name.startswith("templates/"):

@@ -33,4 +33,8 @@ def write_bytes_chunk(writer: Writer, name: str, data: bytes, level: int = DEFAU
 
 def read_chunk(script: bytes) -> bytes:
     """The data that a chunk's script carries."""
-    return bytes(deflate.gzip_decompress(binascii.a2b_base64(script.split(b'"')[3])))
+    return bytes(deflate.gzip_decompress(gzipped_data(script)))
+
+
+def gzipped_data(script: bytes) -> bytes:
+    return binascii.a2b_base64(script.split(b'"')[3])

@@ -16,8 +16,8 @@ ROUNDS = 600_000
 SHORTEST_PASSWORD = 12
 _FEWEST_DISTINCT = 5
 _NONCE_BYTES = 12
-# No file has this name, so what is sealed under it can only serve to check the password.
-_CHECK = "?password"
+# No file has this name.
+_HOME = "?home"
 
 
 def check_password(password: str) -> None:
@@ -56,10 +56,10 @@ class Vault:
         nonce = os.urandom(_NONCE_BYTES)
         return nonce + self._cipher.encrypt(nonce, data, path.encode())
 
-    def lock(self) -> dict[str, object]:
-        """What a reader needs besides the password. None of it is secret."""
+    def lock(self, home: str) -> dict[str, object]:
+        """What a reader needs besides the password. Opening `home` checks the password."""
         return {
             "salt": base64.b64encode(self._salt).decode(),
             "rounds": ROUNDS,
-            "check": base64.b64encode(self.seal(_CHECK, b"")).decode(),
+            "home": base64.b64encode(self.seal(_HOME, home.encode())).decode(),
         }

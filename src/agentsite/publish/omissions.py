@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Sequence, Set
 
 from agentsite.model import Attachment, Event, Prompt, Session, Step, ToolCall
 from agentsite.publish.contents import Contents
@@ -14,15 +14,17 @@ _INSTRUCTIONS_LABEL = re.compile(rf"(?i:(?:\w+ )?instructions|system prompt)|{_I
 _QUOTED_INSTRUCTIONS = re.compile(rf"Contents of [^\n]{{0,500}}?{_INSTRUCTION_FILE}")
 
 
-def detach(family: Sequence[Session], renamed: Container[str]) -> None:
-    """Remove every pointer to a session that is not among these, and what repeats its content."""
-    keys = {session.key for session in family}
+def detach(family: Sequence[Session], absent: Set[str], renamed: Container[str]) -> None:
+    """Remove every pointer to an `absent` session, and what repeats its content.
+
+    A pointer to a session that the archive never had stays: another machine may have that one.
+    """
 
     def forget_subagents(steps: list[Step]) -> None:
         for call in steps:
-            if isinstance(call, ToolCall) and not keys.issuperset(call.subagents):
+            if isinstance(call, ToolCall) and not absent.isdisjoint(call.subagents):
                 # The call holds the subagent's title, instruction and answer.
-                call.subagents = [key for key in call.subagents if key in keys]
+                call.subagents = [key for key in call.subagents if key not in absent]
                 call.target = call.description = call.text = call.note = ""
                 call.arguments, call.attachments, call.output = {}, [], LEFT_OUT
 
@@ -31,9 +33,9 @@ def detach(family: Sequence[Session], renamed: Container[str]) -> None:
         session.source, session.resume, session.archived = "", [], False
         for problem in session.problems:
             problem.file = "log"
-        if session.parent not in keys:
+        if session.parent in absent:
             session.parent = session.parent_id = None
-        if session.forked_from and session.forked_from not in keys:
+        if session.forked_from in absent:
             session.forked_from = session.forked_at = None
             session.name = session.name if session.key in renamed else None
             omit_summaries(session)

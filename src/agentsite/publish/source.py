@@ -41,13 +41,15 @@ class SharedFamily(NamedTuple):
     sessions: list[Session]
     summaries: list[Summary]
     analyst: Analyst
-    # The forks whose source is in the archive, and is not shared.
+    # The forks and subagents whose source or parent is in the archive, and is not shared.
     orphans: frozenset[str]
 
 
 class _Task(NamedTuple):
     plan: FamilyPlan
     selected: frozenset[str]
+    # The sources of its forks that are excluded or forgotten.
+    excluded: frozenset[str]
     # The family as a whole trips a fault, so each log is read alone, as in a build.
     faulty: bool
 
@@ -117,6 +119,12 @@ def open_shared(scope: Scope, contents: Contents, reporter: Reporter) -> Iterato
         yield SharedSource(library, contents)
 
 
+def outermost(summaries: Sequence[Summary]) -> list[Summary]:
+    """The sessions, and the subagents whose parent is not among these."""
+    keys = {summary.key for summary in summaries}
+    return [summary for summary in summaries if summary.parent not in keys]
+
+
 def _why_empty(library: Library) -> str:
     if any(facts.summaries for facts in library.facts.values()):
         return "No session matches the selection." if library.scope.selection else "All are hidden."
@@ -130,7 +138,9 @@ def _tasks(library: Library, selected: set[str]) -> list[_Task]:
     for plan in library.plans:
         facts = library.facts[plan.fingerprint]
         if keys := selected.intersection(summary.key for summary in facts.summaries):
-            tasks.append(_Task(plan, frozenset(keys), bool(facts.failures)))
+            sources = (summary.forked_from for summary in facts.summaries)
+            excluded = frozenset(key for key in sources if key and key in library.holdings.left_out)
+            tasks.append(_Task(plan, frozenset(keys), excluded, bool(facts.failures)))
     return tasks
 
 
@@ -187,10 +197,13 @@ class _ShareJob(_Job, Generic[Result]):
                 sessions = keep_turns(sessions, contents.turns, renamed)
             if not sessions:
                 return None
-            absent = {each.key for each in whole} - {each.key for each in sessions}
-            orphans = frozenset(each.key for each in sessions if each.forked_from in absent)
+            absent = task.excluded.union(each.key for each in whole)
+            absent -= {each.key for each in sessions}
+            orphans = frozenset(
+                each.key for each in sessions if absent & {each.forked_from, each.parent}
+            )
             keep_detail(sessions, contents.detail)
-            detach(sessions, renamed)
+            detach(sessions, absent, renamed)
             withheld = withhold(sessions, contents)
             identities = self._redactor.redact(sessions, _ids(whole) - _ids(sessions))
             summaries = self._analyst.summarise(sessions)

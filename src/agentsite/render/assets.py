@@ -1,5 +1,6 @@
 """A theme's styles, scripts and vendored libraries, as files of the site."""
 
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -50,15 +51,30 @@ class Assets:
 
     def write(self, writer: Writer) -> None:
         """Write what every site has. Other libraries are written by the pages that use them."""
-        for name, bundle in self._bundles.items():
-            for library in bundle.vendor:
-                self.write_library(library, writer)
+        bundles = [name for name, bundle in self._bundles.items() if not bundle.inline]
+        for library in self.libraries_of(*bundles):
+            self.write_library(library, writer)
+        self.write_bundles(writer, *bundles)
+        self.write_static(writer)
+        writer.write(NOTICES, self.notices().encode())
+
+    def text(self, language: Language, bundle: str) -> str:
+        asset = self._bundle(bundle, language)
+        return asset.data.decode() if asset else ""
+
+    def libraries_of(self, *bundles: str) -> list[str]:
+        listed = (self._bundles[name].vendor for name in bundles if name in self._bundles)
+        return list(dict.fromkeys(library for names in listed for library in names))
+
+    def write_bundles(self, writer: Writer, *bundles: str) -> None:
+        for name in bundles:
             for asset in (self._bundle(name, "css"), self._bundle(name, "js")):
                 if asset:
                     writer.write(*asset)
+
+    def write_static(self, writer: Writer) -> None:
         for name in self._files.matching(["static/*"]):
             writer.write(f"assets/{name}", Path(self._files.paths[name]).read_bytes())
-        writer.write(NOTICES, self._notices().encode())
 
     def write_library(self, name: str, writer: Writer) -> None:
         for path, source in self._library_files(name).items():
@@ -103,9 +119,12 @@ class Assets:
         data = "\n".join(parts).encode()
         return Asset(f"assets/{name}-{xxhash.xxh32_hexdigest(data)}.{language}", data)
 
-    def _notices(self) -> str:
+    def notices(self, among: Collection[str] | None = None) -> str:
+        """Of every library, or of those with a file `among` these paths of a site."""
         sections = ["This site was made by agentsite. Its pages may include these libraries.\n"]
         for folder, library in self.libraries.items():
+            if among is not None and not any(path in among for path in self._library_files(folder)):
+                continue
             heading = f"{library.name} {library.version} ({library.license})\n{library.source}\n"
             licences = self._files.matching([f"vendor/{folder}/LICENSE*"])
             texts = [read_text(self._files.paths[name]) for name in licences]

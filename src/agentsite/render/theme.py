@@ -28,7 +28,8 @@ _INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
 class Theme:
     """Made once for each process."""
 
-    def __init__(self, settings: Settings, demo: bool = False) -> None:
+    def __init__(self, settings: Settings, demo: bool = False, standalone: bool = False) -> None:
+        """`standalone` pages go in a one-file export, which has no archive-wide pages."""
         self.settings = settings
         self.calendar = Calendar(settings.timezone)
         self.zone = self.calendar.zone
@@ -44,6 +45,7 @@ class Theme:
             bytecode_cache=_BytecodeCache(settings.cache_folder / "templates"),
         )
         self.environment.globals.update(t=t, tn=tn, site_title=settings.title, demo=demo)
+        self.environment.globals.update(standalone=standalone)
         self.environment.filters.update(self._filters())
         self.environment.policies.update({"json.dumps_function": _dumps, "json.dumps_kwargs": {}})
 

@@ -29,6 +29,8 @@ class Bundle(Struct, forbid_unknown_fields=True):
     js: list[str] = []
     # Libraries that any of its pages may load, and so every site has.
     vendor: list[str] = []
+    # It goes inside a page, and is no file of the site.
+    inline: bool = False
 
 
 class Manifest(Struct, forbid_unknown_fields=True):
@@ -59,6 +61,7 @@ class ThemeFiles:
                 merged.setdefault(name, Bundle()).css.extend(bundle.css)
                 merged[name].js.extend(bundle.js)
                 merged[name].vendor.extend(bundle.vendor)
+                merged[name].inline |= bundle.inline
         return merged
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from agentsite.readers.common.reader import Head
+
 # Layouts that tools use for worktrees. `root` is the worktree; `name` is its repository.
 _WORKTREES = [
     re.compile(f"(?P<root>{pattern})(?:/|$)")
@@ -83,6 +85,15 @@ def place_of(
     spellings = (name, repository, folder)
     alias = next((alias for key, alias in aliases.items() if matches(spellings, [key])), name)
     return Place(alias, root, worktree, (alias, *spellings))
+
+
+def place_of_copy(head: Head, aliases: Mapping[str, str]) -> Place:
+    """A portable session's project was settled where it was exported."""
+    assert head.copy
+    name, root = head.copy.project, head.copy.root
+    spellings = tuple(each[:_LONGEST_PATH] for each in (name, root, head.cwd) if each)
+    alias = next((alias for key, alias in aliases.items() if matches(spellings, [key])), name)
+    return Place(alias, root, head.copy.worktree, (alias, *spellings) if alias else spellings)
 
 
 def matches(spellings: Iterable[str], patterns: Iterable[str]) -> bool:

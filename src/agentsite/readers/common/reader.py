@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 Record = dict[str, Any]
 READ_BUFFER = 2**18
+# The reader of sessions that agentsite exported. It is no agent.
+PORTABLE = "portable"
 _SIDECAR_BUFFERS = 1024  # 256 MB
 
 
@@ -110,6 +112,19 @@ class Source(Struct):
         return [self.path, *sidecars, *self.related]
 
 
+class Copy(Struct, kw_only=True, omit_defaults=True, frozen=True):
+    """What a portable session says of itself, where a log's head and folder would tell."""
+
+    key: SessionKey
+    parent: SessionKey | None = None
+    project: str | None = None
+    root: str | None = None
+    worktree: str | None = None
+    machine: str | None = None
+    # Of two copies of a session, the greater is kept.
+    fullness: tuple[float, ...]
+
+
 class Head(Struct, kw_only=True, omit_defaults=True, frozen=True):
     """What the start of a log says about its session."""
 
@@ -122,13 +137,23 @@ class Head(Struct, kw_only=True, omit_defaults=True, frozen=True):
     cwd: str | None = None
     # The name of the repository at its remote, where the log records one.
     remote_name: str | None = None
+    # Set for a portable session, whose `agent` is that of its original.
+    copy: Copy | None = None
+
+    @property
+    def reader(self) -> str:
+        return PORTABLE if self.copy else self.agent
 
     @property
     def key(self) -> SessionKey:
+        if self.copy:
+            return self.copy.key
         return session_key(self.agent, f"{self.parent_id}/{self.id}" if self.scoped else self.id)
 
     @property
     def parent(self) -> SessionKey | None:
+        if self.copy:
+            return self.copy.parent
         return session_key(self.agent, self.parent_id) if self.parent_id else None
 
 
@@ -150,6 +175,8 @@ class Links(NamedTuple):
     # Text that describes whichever capture holds the record with that id.
     notes: Mapping[bytes, str] = {}
     records: Iterable[bytes] = ()
+    # More ties, as the archive's index holds them.
+    hashed_ties: Iterable[int] = ()
 
 
 class Family(NamedTuple):

@@ -91,7 +91,8 @@ class Parts:
             return
         media = write_attachment(attachment, self._writer)
         view = "image" if media.is_image else "document"
-        yield {"view": view, "text": attachment.name, "src": media.path, "size": media.size}
+        part: Part = {"view": view, "text": attachment.name, "src": media.path, "size": media.size}
+        yield part | {"withheld": True} if media.withheld else part
 
 
 def plain(view: str, text: str) -> Iterator[Part]:

@@ -1,4 +1,4 @@
-/* global Dom, Site */
+/* global Dom, PackedFiles, Site */
 "use strict";
 
 /** The one loader of data. A chunk is a script that hands over gzipped bytes as base64. */
@@ -23,8 +23,6 @@ const Chunks = (() => {
    * @returns {Promise<string>}
    */
   function request(name) {
-    const inlined = received.get(name);
-    if (inlined) return Promise.resolve(inlined);
     return new Promise((resolve, reject) => {
       const script = Dom.el("script", { src: Site.url(`chunks/${name}.js${cacheBreaker}`) });
       script.onload = script.onerror = () => {
@@ -49,6 +47,7 @@ const Chunks = (() => {
 
   /** @param {string} name */
   async function open(name) {
+    if (Site.packed) return new Response(await PackedFiles.read(`chunks/${name}.js`));
     const { body } = new Response(fromBase64(await request(name)));
     return new Response(body?.pipeThrough(new DecompressionStream("gzip")));
   }

@@ -1,4 +1,4 @@
-/* global Dom, StorageMirror, Strings, Toast */
+/* global Dom, Site, StorageMirror, Strings, Toast */
 "use strict";
 
 /** Starts and stops the scripts of the page that is shown. */
@@ -52,6 +52,6 @@ const Page = (() => {
     return JSON.parse(Dom.find(document, `#${id}`).textContent);
   }
 
-  document.addEventListener("DOMContentLoaded", () => mount());
+  document.addEventListener("DOMContentLoaded", () => Site.packed || mount());
   return { register, mount, unmount, reportFailure, data };
 })();

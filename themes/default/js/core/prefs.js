@@ -1,4 +1,4 @@
-/* global StorageMirror */
+/* global Site, StorageMirror */
 "use strict";
 
 /** JSON values kept in this browser, or just for this page where storage is refused or full. */
@@ -6,6 +6,9 @@ const Prefs = (() => {
   const PREFIX = "agentsite:";
   /** @type {Map<string, unknown>} */
   const unsaved = new Map();
+
+  /** @returns {PreferenceStore} */
+  const store = () => Site.packed?.storage() ?? localStorage;
 
   /**
    * @template T
@@ -16,7 +19,7 @@ const Prefs = (() => {
   function get(name, fallback) {
     if (unsaved.has(name)) return /** @type {T} */ (unsaved.get(name)) ?? fallback;
     try {
-      return JSON.parse(localStorage.getItem(PREFIX + name) ?? "null") ?? fallback;
+      return JSON.parse(store().getItem(PREFIX + name) ?? "null") ?? fallback;
     } catch {
       return fallback;
     }
@@ -30,8 +33,8 @@ const Prefs = (() => {
   function set(name, value) {
     try {
       const [key, text] = [PREFIX + name, value === null ? null : JSON.stringify(value)];
-      if (text === null) localStorage.removeItem(key);
-      else localStorage.setItem(key, text);
+      if (text === null) store().removeItem(key);
+      else store().setItem(key, text);
       StorageMirror.send({ key, text });
       unsaved.delete(name);
       return true;

@@ -1,7 +1,14 @@
+/* global Packed, PackedAddress */
 "use strict";
 
 /** The page's place in the site. No page script touches `location` or `history`. */
 const Site = (() => {
+  /** In a one-file export or an encrypted site, what shows this page and holds the site's files. */
+  const packed = typeof Packed === "undefined" ? null : Packed;
+
+  /** Whether this page is in a one-file export, which has no lists, search or curation. */
+  const isStandalone = () => "standalone" in document.body.dataset;
+
   /** This page's path inside the site, such as "sessions/KEY.html". */
   const path = () => document.body.dataset.path ?? "";
 
@@ -9,7 +16,10 @@ const Site = (() => {
    * The address, from this page, of a path inside the site. It may end in a query or a hash.
    * @param {string} target
    */
-  const url = (target) => "../".repeat(path().split("/").length - 1) + target;
+  function url(target) {
+    if (packed && PackedAddress.isPage(target)) return packed.url(target);
+    return "../".repeat(path().split("/").length - 1) + target;
+  }
 
   /**
    * @param {string} key
@@ -18,15 +28,20 @@ const Site = (() => {
   const sessionUrl = (key, step) => url(`sessions/${key}.html${step == null ? "" : `#s${step}`}`);
 
   /** @param {string} target a path inside the site */
-  const go = (target) => location.assign(url(target));
+  const go = (target) => (packed ? packed.go(url(target)) : location.assign(url(target)));
 
   /** The hash without its `#`, not decoded. */
-  const hash = () => location.hash.slice(1);
+  const hash = () => (packed ? packed.place().hash : location.hash.slice(1));
   const state = () => new URLSearchParams(hash());
-  const query = () => new URLSearchParams(location.search);
+  const query = () => new URLSearchParams(packed ? packed.place().query : location.search);
 
   /** A full address of this page, to hand to someone. */
-  const link = (withHash = hash()) => location.href.split("#")[0] + (withHash && `#${withHash}`);
+  function link(withHash = hash()) {
+    const end = withHash && `#${withHash}`;
+    if (!packed) return location.href.split("#")[0] + end;
+    const { path, query } = packed.place();
+    return packed.url(path + query + end);
+  }
 
   /**
    * Change the hash, without scrolling and without calling `onChange` listeners.
@@ -76,6 +91,7 @@ const Site = (() => {
   }
 
   return {
+    ...{ packed, isStandalone },
     ...{ path, url, sessionUrl, go, link },
     ...{ hash, state, query, setState, remember, remembered },
     ...{ onChange, onRebuilt },

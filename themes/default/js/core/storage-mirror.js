@@ -7,7 +7,9 @@
  */
 const StorageMirror = (() => {
   const PATIENCE_MS = 1500;
-  const isNeeded = location.protocol === "file:" && navigator.userAgent.includes("Firefox/");
+  const isOneDocument = "packed" in document.documentElement.dataset;
+  const isNeeded =
+    location.protocol === "file:" && navigator.userAgent.includes("Firefox/") && !isOneDocument;
   /** @type {HTMLIFrameElement | undefined} */
   let hub;
   /** @type {Promise<unknown> | undefined} */

@@ -8,6 +8,7 @@ const Vendor = (() => {
 
   /** @param {string} path of a script or style sheet inside the site, which is loaded only once */
   function loadFile(path) {
+    if (Site.packed) return Site.packed.loadFile(path);
     if (!loading.has(path)) loading.set(path, addElement(path));
     return loading.get(path);
   }

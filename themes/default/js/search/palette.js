@@ -128,6 +128,8 @@ const SearchPalette = (() => {
     comeBack();
   }
 
-  Page.register("*", (root, signal) => root.dataset.page === "search" || mount(root, signal));
+  Page.register("*", (root, signal) => {
+    if (root.dataset.page !== "search" && !Site.isStandalone()) mount(root, signal);
+  });
   return { bindTriggers };
 })();

@@ -74,16 +74,18 @@ const PartViews = (() => {
   }
 
   /** @param {StepPart} part */
-  function attachment({ view, text, src, size }) {
+  function attachment({ view, text, src, size, withheld }) {
     const name = text || t("An attachment");
     const values = { name, size: Format.size(size) };
     let content;
-    if (!src) {
+    if (withheld) {
+      content = t("{name} is left out of this copy.", values);
+    } else if (!src) {
       content = size
         ? t("{name} ({size}) is left out, as its type is not safe to show.", values)
         : t("{name} is not in the log.", values);
     } else if (view === "image") {
-      const image = Dom.el("img", { src: Site.url(src), alt: name });
+      const image = Dom.el("img", { loading: "lazy", src: Site.url(src), alt: name });
       content = Dom.el("a", { href: Site.url(src) }, image);
     } else {
       content = Dom.el("a", { href: Site.url(src), download: true }, `${name} (${values.size})`);

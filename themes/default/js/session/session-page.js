@@ -1,5 +1,5 @@
 /* global Changes, Curation, Dom, LiveSession, Page, ProseExtras, SearchQuery, SessionFind,
-   SessionTabs, Sides, Site, StepBodies, StepCursor, StepData, StepMatches, StepTools, Transcript,
+   SessionTabs, ShareMenu, Sides, Site, StepBodies, StepCursor, StepData, StepMatches, StepTools, Transcript,
    ViewOptions, Widgets, t */
 "use strict";
 
@@ -113,21 +113,7 @@ const SessionPage = (() => {
     const { key } = page.transcript.index;
     const find = SessionFind.create(page, signal);
     const view = ViewOptions.create(page, signal);
-    const copyLink = () => StepTools.copyLink(page.cursor.here(), key);
-    const share = el(
-      "details",
-      { class: "menu end share-menu" },
-      el(
-        "summary",
-        { class: "button quiet small square", "aria-label": t("Share"), title: t("Share") },
-        Dom.icon("share"),
-      ),
-      el(
-        "div",
-        { class: "menu-panel" },
-        el("button", { onclick: copyLink }, Dom.icon("link"), t("Copy link to this step")),
-      ),
-    );
+    const share = ShareMenu.create(page);
     const title = el("p", { class: "bar-title truncate", "aria-hidden": true });
     const star = Widgets.iconButton("star", t("Star this session"), () =>
       Curation.setStarred([key], !Curation.isStarred(key)),

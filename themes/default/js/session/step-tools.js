@@ -34,6 +34,7 @@ const StepTools = (() => {
       {
         icon: "pin",
         label: t("Pin this step"),
+        applies: () => !Site.isStandalone(),
         pressed: (step, key) => Curation.isPinned(key, step),
         run: (step, key) => Curation.setPinned(key, step, !Curation.isPinned(key, step)),
       },

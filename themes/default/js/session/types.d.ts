@@ -27,6 +27,7 @@ interface StepPart {
   state?: "pending" | "in_progress" | "completed";
   chosen?: boolean;
   src?: string;
+  withheld?: boolean;
   size?: number;
   name?: string;
   exit?: number;

@@ -1,0 +1,4 @@
+/* global Packed */
+"use strict";
+
+Packed.start();

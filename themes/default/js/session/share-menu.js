@@ -1,0 +1,46 @@
+/* global Dom, Site, StepTools, Transfer, t */
+"use strict";
+
+/** Copies a link to the current step, or the command that exports or publishes the session. */
+const ShareMenu = (() => {
+  // A key holds no log text, and nothing that any shell would act on.
+  const KEY = /^[a-z][a-z0-9-]*$/;
+
+  /** @param {string} key */
+  function commands(key) {
+    if (!KEY.test(key) || Site.packed) return [];
+    return [
+      [t("Copy command: export as HTML"), `agentsite export ${key} --format html`],
+      [t("Copy command: export as Markdown"), `agentsite export ${key} --format md`],
+      [t("Copy command: publish as a gist"), `agentsite publish gist --session ${key}`],
+    ];
+  }
+
+  /** @param {SessionPageApi} page */
+  function create({ cursor, transcript }) {
+    const { el } = Dom;
+    const { key } = transcript.index;
+    const copyLink = () => StepTools.copyLink(cursor.here(), key);
+    const buttons = commands(key).map(([label, command]) => {
+      const onclick = () => Transfer.copy(command, t("Copied: {command}", { command }));
+      return el("button", { title: command, onclick }, Dom.icon("copy"), label);
+    });
+    return el(
+      "details",
+      { class: "menu end share-menu" },
+      el(
+        "summary",
+        { class: "button quiet small square", "aria-label": t("Share"), title: t("Share") },
+        Dom.icon("share"),
+      ),
+      el(
+        "div",
+        { class: "menu-panel" },
+        el("button", { onclick: copyLink }, Dom.icon("link"), t("Copy link to this step")),
+        buttons,
+      ),
+    );
+  }
+
+  return { create };
+})();
