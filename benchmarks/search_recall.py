@@ -2,7 +2,8 @@
 
 HOME is a scratch home folder with Claude Code and Codex logs. Words are drawn from the logs' own
 JSON, without agentsite's readers. A word counts if search lists the session that it was drawn
-from, and that session's first hit opens a step that shows the word.
+from, and that session's first hit opens a step that shows the word. A fork's source stands in for
+the fork, since copied history is shown only there.
 """
 
 import argparse
@@ -27,6 +28,9 @@ WORD = re.compile(r"\w+(?:[.-]\w+)*")
 COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 # Where the text of a conversation is. Everything else in a record is its envelope.
 TEXT_KEYS = ("content", "text", "thinking", "summary", "input", "arguments", "output")
+# Codex numbers each piece of a command's output at random.
+CHUNK_ID = re.compile(r'(?:Chunk ID: |"chunk_id": ?")[0-9a-f]{6}')
+FORKED_FROM = re.compile(rb'"forked_from_id": ?"([\w-]+)"')
 SHOWS_WORD = """([step, word]) =>
   document.getElementById(step)?.textContent.toLowerCase().includes(word.toLowerCase())"""
 
@@ -52,22 +56,26 @@ def parsed(line):
         return None
 
 
-def words_of(log):
+def words_of(log, with_harness):
     found = set()
     with log.open("rb") as lines:
         for record in filter(None, map(parsed, lines)):
             body = {"user": "message", "assistant": "message", "response_item": "payload"}
-            for text in texts(record.get(body.get(record.get("type")))):
+            message = record.get(body.get(record.get("type"))) or {}
+            if message.get("role") == "developer" and not with_harness:
+                continue
+            for text in texts(message):
+                text = text if with_harness else CHUNK_ID.sub("", text)
                 found.update(WORD.findall(COLOUR.sub("", text)))
     return {word for word in found if 4 <= len(word) <= 80 and re.search(r"[^\W\d_]", word)}
 
 
-def draw(home, count, seed):
+def draw(home, count, seed, with_harness):
     """Words, each with one of the logs that hold it."""
     folders = (".claude/projects", ".codex/sessions", ".codex/archived_sessions")
     logs = defaultdict(list)
     for log in sorted(path for folder in folders for path in (home / folder).rglob("*.jsonl")):
-        for word in words_of(log):
+        for word in words_of(log, with_harness):
             logs[word].append(log)
     rare = sorted(word for word, holders in logs.items() if len(holders) <= MOST_SESSIONS)
     chance = random.Random(seed)
@@ -84,9 +92,9 @@ def agentsite(home, scratch, *arguments):
 def pages_of(log, sessions):
     """A log's name holds its session's id, and a subagent's folder that of its parent."""
     named = [row for row in sessions if row["id"] in log.name]
-    return [row["page"] for row in named if (row["parent_id"] or "\0") in str(log)] or [
-        row["page"] for row in named
-    ]
+    own = [row for row in named if row["parent_id"] and row["parent_id"] in str(log)] or named
+    sources = {source.decode() for source in FORKED_FROM.findall(log.read_bytes())}
+    return [row["page"] for row in sessions if row in own or row["id"] in sources]
 
 
 def miss(search_page, session_page, word, pages):
@@ -118,6 +126,11 @@ def main():
     parser.add_argument("home", type=Path)
     parser.add_argument("--words", type=int, default=500)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--with-harness",
+        action="store_true",
+        help="also draw from Codex's instructions to the model and its ids of output chunks",
+    )
     options = parser.parse_args()
     home, found = options.home.resolve(), 0
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
@@ -127,7 +140,7 @@ def main():
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         search_page, session_page = browser.new_page(), browser.new_page()
         visit(search_page, file_url(scratch / "site") + "search.html")
-        for word, log in draw(home, options.words, options.seed):
+        for word, log in draw(home, options.words, options.seed, options.with_harness):
             if why := miss(search_page, session_page, word, pages_of(log, sessions)):
                 print(f"{word} ({log.name}): {why}", flush=True)
             found += not why

@@ -23,6 +23,13 @@ _SIGNATURE = b"pagefind_dcd"
 _ENTRY = "pagefind-entry.json"
 _SCRIPT = "pagefind.js"
 _WASM = "wasm.unknown.pagefind"
+_TUNING = {
+    # Several processes run at once instead.
+    "RAYON_NUM_THREADS": "1",
+    "TOKIO_WORKER_THREADS": "1",
+    # A quarter of the default: such chunks are quicker both to compress and to search.
+    "PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE": "5000",
+}
 
 
 class Index(NamedTuple):
@@ -79,7 +86,7 @@ def _service() -> Iterator["subprocess.Popen[bytes]"]:
         process = subprocess.Popen(
             [pagefind_bin.get_executable(), "--service"],
             cwd=Path(__file__).parent,
-            env=environment | {"RAYON_NUM_THREADS": "1", "TOKIO_WORKER_THREADS": "1"},
+            env=environment | _TUNING,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
