@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from agentsite.analysis.summary import Summary
 from agentsite.output.writer import Writer
 from agentsite.render.catalog import newest_first, write_catalog
+from agentsite.render.dashboard.pages import render_dashboard
 from agentsite.render.files import render_files
 from agentsite.render.pinned import render_pinned
 from agentsite.render.projects import render_projects
@@ -20,7 +21,7 @@ def render_site(theme: Theme, summaries: Sequence[Summary], writer: Writer, info
     summaries = newest_first(summaries)
     theme.assets.write(writer)
     write_catalog(summaries, writer, theme.calendar)
-    render_session_list(theme, summaries, writer, info, "index.html")
+    render_dashboard(theme, summaries, writer, info)
     render_session_list(theme, summaries, writer, info, "sessions.html")
     render_later_pages(theme, summaries, writer)
     render_projects(theme, summaries, writer)
