@@ -16,7 +16,7 @@ from agentsite.errors import AgentsiteError
 FILE_NAME = "agentsite.toml"
 
 # The working folder may be a stranger's repository. These keys could make agentsite read other
-# files, run a stranger's templates or show what redaction hides.
+# files, run a stranger's templates, show what redaction hides or invite search engines.
 TRUSTED_ONLY = (
     ("sources",),
     ("discover",),
@@ -25,6 +25,7 @@ TRUSTED_ONLY = (
     ("overrides",),
     ("redact", "allow"),
     ("redact", "enabled"),
+    ("publish",),
 )
 
 NonEmpty = Annotated[str, Meta(min_length=1)]
@@ -49,6 +50,11 @@ class RedactSettings(_Table, frozen=True):
     enabled: bool = True
     patterns: tuple[NonEmpty, ...] = ()
     allow: tuple[NonEmpty, ...] = ()
+
+
+class PublishSettings(_Table, frozen=True):
+    # Let search engines list a published site.
+    indexable: bool = False
 
 
 class PriceOverride(_Table, frozen=True):
@@ -77,6 +83,7 @@ class Settings(_Table, frozen=True):
     aliases: dict[str, NonEmpty] = field(default_factory=dict)
     automated_prefixes: tuple[NonEmpty, ...] = ()
     redact: RedactSettings = RedactSettings()
+    publish: PublishSettings = PublishSettings()
     prices: dict[str, PriceOverride] = field(default_factory=dict)
 
     @property

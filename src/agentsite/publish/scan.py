@@ -1,0 +1,172 @@
+"""The last check before anything is shared: looks for secrets in the finished files themselves."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from agentsite.config import RedactSettings
+from agentsite.errors import AgentsiteError
+from agentsite.publish.passages import Passage, read_passages
+from agentsite.publish.source import SharedSource
+from agentsite.redact.buffer import TextBuffer
+from agentsite.redact.shared import SharedRedactor, Survey
+from agentsite.redact.values import looks_random
+from agentsite.render.assets import NOTICES
+
+SHOWN_LEAKS = 20
+_BATCH_CHARACTERS = 2**22
+# About how many bytes of log are as much work as one byte of a finished file.
+_WORK = 3
+_INDEX = "chunks/search/"
+# Libraries, as their makers released them.
+_VENDORED = ("assets/vendor/", "assets/pagefind.js", "chunks/search/wasm.js", NOTICES)
+_OPAQUE = ("assets/", "media/")
+
+_KEY = re.compile(r"[a-z][a-z0-9-]*?-(?:[0-9a-f]{16}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
+_MASK = re.compile(rb"\[REDACTED:[a-z0-9-]*\\?\]?")
+_LONGEST_MASK = 48
+# A page is full of words, dates and amounts of its own, and one of them may be someone's password.
+_PLAIN = re.compile(rb"(?:[A-Z]?[a-z]+|[A-Z]+)(?:[ _-]?[A-Z][a-z]+|[ _-][a-z]+)*|[\d\s.,:$%+-]*")
+_CUT = "…".encode()
+
+
+class Leak(NamedTuple):
+    file: str
+    place: str
+    kind: str
+
+
+class _File(NamedTuple):
+    name: str
+    size: int
+
+
+def scan_folder(folder: Path, source: SharedSource) -> None:
+    """Raises an error if a site, or a folder of Markdown or portable sessions, holds a secret."""
+    paths = {
+        name: path
+        for path in folder.rglob("*")
+        if path.is_file() and not (name := path.relative_to(folder).as_posix()).startswith(".")
+    }
+    names = [name for name in paths if not name.startswith(_VENDORED)]
+    files = [
+        _File(name, paths[name].stat().st_size * _WORK)
+        for name in names
+        if not name.startswith(_INDEX)
+    ]
+    keys = "\n".join(summary.key for summary in source.selected).encode()
+    job = _ScanJob(folder, source.settings.redact, source.survey, keys)
+    leaks = list(chain.from_iterable(source.library.workers.map("Scanning", job, files)))
+    if not leaks and (index := [paths[name] for name in names if name.startswith(_INDEX)]):
+        from agentsite.publish.index_scan import kinds_in_index
+
+        chunks = (file.name for file in files if file.name.startswith("chunks/"))
+        texts = (each.text for name in chunks for each in read_passages(paths[name], name))
+        leaks = [Leak("the search index", "", k) for k in kinds_in_index(index, source, texts)]
+    if leaks:
+        raise AgentsiteError(_describe(leaks, source))
+
+
+@dataclass
+class _ScanJob:
+    folder: Path
+    settings: RedactSettings
+    survey: Survey
+    # Pages are named after these, even if a log assigns one to a name such as SESSION_TOKEN.
+    session_keys: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Each process makes its own redactor."""
+        return _ScanJob, tuple(getattr(self, field.name) for field in fields(self))
+
+    def __call__(self, file: _File) -> list[Leak]:
+        path = self.folder / file.name
+        if file.name.startswith(_OPAQUE):
+            data = path.read_bytes()
+            return [
+                Leak(file.name, "", kind)
+                for start, end, kind, _ in self._redactor.find_known_secrets(data)
+                if looks_random(data[start:end].decode(errors="replace"))
+            ]
+        passages = chain([Passage(file.name)], read_passages(path, file.name))
+        return [
+            Leak(file.name, passage.place, kind)
+            for batch in _batches(passages)
+            for passage, kind in self._secrets_in(batch)
+        ]
+
+    def _secrets_in(self, passages: Sequence[Passage]) -> Iterator[tuple[Passage, str]]:
+        buffer = TextBuffer(passage.text for passage in passages)
+        data = buffer.plain
+        findings = self._redactor.find_secrets(data)
+        starts = [start for start, _ in buffer.bounds()] if findings else []
+        for start, end, kind, _ in findings:
+            passage, value = passages[max(bisect_right(starts, start) - 1, 0)], data[start:end]
+            if _touches_mask(data, start, end):
+                continue
+            if passage.verbatim or not self._is_innocent(value, data.startswith(_CUT, end)):
+                yield passage, kind
+
+    def _is_innocent(self, value: bytes, is_cut: bool) -> bool:
+        """Half of a placeholder reads as a secret. The whole of a shortened text is scanned too."""
+        is_known = value.decode(errors="replace") in self.survey.secrets
+        if (is_cut or _CUT in value) and not is_known:
+            return True
+        return bool(_PLAIN.fullmatch(value)) or value in self.session_keys
+
+    @cached_property
+    def _redactor(self) -> SharedRedactor:
+        return SharedRedactor(self.settings, Path.home(), self.survey)
+
+
+def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    """Each text once in a batch, as verbatim if it ever is."""
+    batch: dict[str, Passage] = {}
+    size = 0
+    for passage in passages:
+        earlier = batch.get(passage.text)
+        if not earlier or (passage.verbatim and not earlier.verbatim):
+            batch[passage.text] = passage
+            size += len(passage.text)
+        if size > _BATCH_CHARACTERS:
+            yield list(batch.values())
+            batch, size = {}, 0
+    yield list(batch.values())
+
+
+def _touches_mask(data: bytes, start: int, end: int) -> bool:
+    """To a rule, a mask stands where a secret does."""
+    masks = _MASK.finditer(data, max(0, start - _LONGEST_MASK), end + _LONGEST_MASK)
+    return any(mask.start() < end and start < mask.end() for mask in masks)
+
+
+def _describe(leaks: Sequence[Leak], source: SharedSource) -> str:
+    """It gives neither values nor titles, which may hold one."""
+    keys = {summary.key for summary in source.selected}
+    lines: dict[str, None] = {}
+    for file, place, kind in sorted(
+        leaks, key=lambda leak: (not leak.place, len(leak.place), leak)
+    ):
+        key = _KEY.match(file.rpartition("/")[2])
+        if key and key[0] in keys:
+            where = ", ".join(filter(None, (f"session {key[0]}", place)))
+        else:
+            is_safe = not source.redactor.find_secrets(TextBuffer([file]).plain)
+            where = file if is_safe else "the name of a file"
+        lines[f"  {where}: {kind}"] = None
+    shown = list(lines)[:SHOWN_LEAKS]
+    if len(lines) > len(shown):
+        shown.append(f"  and {len(lines) - len(shown):,} more")
+    return "\n".join(
+        [
+            "Stopped, as the finished files still hold a secret. Nothing was shared.",
+            *shown,
+            "Add a pattern for it to redact.patterns in your settings, or leave the session out. "
+            "If it is no secret, add it to redact.allow.",
+        ]
+    )
