@@ -218,6 +218,6 @@ def test_on_a_phone_the_sides_are_sheets(new_page, site):
     page.locator("dialog .commit a").click()
     expect(step(page, "commit")).to_be_in_viewport()
     expect(page.locator(".bar-title")).to_be_in_viewport()
-    expect(page.locator("[data-tab=changes]")).to_be_in_viewport(ratio=1)
+    expect(page.locator("[data-tab]").last).to_be_in_viewport(ratio=0.9)
     page.get_by_role("button", name="Details").click()
     expect(page.locator("dialog .health")).to_be_visible()

@@ -37,7 +37,9 @@ _ALIGNMENTS = {"Right": " class=right", "Center": " class=center"}
 
 def render_markdown(text: str, *, root: str | None = None) -> Markup:
     """Line breaks are kept, as in the terminal. Links to files are shown relative to `root`."""
-    source = _DEFUSED.sub("\\g<0>\0", text.replace("\0", "\ufffd"))
+    # After indented code, the parser skips a line that starts with a lone carriage return.
+    source = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
+    source = _DEFUSED.sub("\\g<0>\0", source)
     html = _Html(source, root).write()
     # A table of very short rows is padded out to many thousand cells.
     if len(html) > _MAX_GROWTH * len(text) + 1000:

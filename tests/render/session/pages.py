@@ -35,7 +35,7 @@ MODEL = "claude-sonnet-4-5"
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 )
-DIFF = "@@ -7,3 +7,3 @@\n def retry():\n-    return wait(seconds=5)\n+    return wait(seconds=30)\n pass"
+DIFF = "@@ -7,2 +7,2 @@\n def retry():\n-    return wait(seconds=5)\n+    return wait(seconds=30)"
 
 
 def key(name):

@@ -2,7 +2,7 @@ import re
 
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from agentsite.render.highlight import MAX_CHARACTERS, highlight
@@ -29,6 +29,7 @@ def soup(text, **options):
 
 @settings(max_examples=400)
 @given(documents)
+@example("    w1z\n\rw2z")
 def test_any_text_gives_safe_markup_and_keeps_its_words(text):
     page = soup(text)
     kept = page.get_text()

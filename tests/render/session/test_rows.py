@@ -35,8 +35,8 @@ def line(element):
         ),
         ("sly", ["Run", "echo safe⟨U+202E⟩⟨U+200B⟩fr- mr", "no output", "2s"]),
         ("todos", ["Plan", "Test it", "1 of 2 done", "2s"]),
-        ("question", ["Ask", "How long?", "2s", "30s"]),
-        ("declined", ["Edit", "setup.py", "declined", "2s", "Leave that file alone"]),
+        ("question", ["Ask", "How long?", "30s"]),
+        ("declined", ["Edit", "setup.py", "declined", "Leave that file alone"]),
         ("partial", ["Run", "tail -f log", "so far, partial", "2s"]),
         ("commit", ["Commit", "Wait longer", "1a2b3c4", "2s"]),
         ("thought", ["Thinking", "Weighing it up"]),
@@ -61,12 +61,16 @@ def test_other_calls_are_named():
         call("shell", "cd /repo && wc /repo/a.py", status="pending"),
         call("shell", "grep x y", status="failed", exit_code=1),
         call("shell", "make", status="unrecorded"),
+        call("shell", "mix test", output="Finished in 1s\n31 tests, 0 failures\n"),
+        call("subagent", "explorer", text="Map it", output='{"id": 1}', subagents=[key("gone")]),
     ).soup()
     assert line(page.find(id="s0"))[:3] == ["MCP", "github: get_issue", "7"]
     assert line(page.find(id="s1"))[:2] == ["Result", "Its call is not in the log"]
     assert line(page.find(id="s2"))[:3] == ["Run", "wc a.py", "no result"]
     assert "failed" not in page.find(id="s3")["class"]
     assert line(page.find(id="s4")) == ["Run", "make", "2s"]
+    assert line(page.find(id="s5"))[2] == "31 passed"
+    assert line(page.find(id="s6")) == ["Agent", "Map it", "its log is missing", "2s"]
 
 
 @pytest.mark.parametrize(
@@ -161,7 +165,7 @@ def test_the_diagram_library_ships_only_with_a_diagram(tour):
 def test_a_long_session_has_every_step_in_exactly_one_segment():
     pages = Pages([session(long_steps(3000))])
     later = [path for path in pages.files if "-h" in path]
-    html = pages.html() + "".join(pages.chunk(f"h{n + 1}")["html"] for n in range(len(later)))
+    html = pages.html() + "".join(pages.chunk(f"h{n + 2}")["html"] for n in range(len(later)))
     steps = [int(rest.split()[0]) for rest in html.split(" id=s")[1:]]
     assert steps == list(range(3000))
     assert len(pages.html()) < 300_000

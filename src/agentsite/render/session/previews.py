@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from agentsite.analysis.edits import line_counts, relative_path
 from agentsite.analysis.summary import Failure, Summary
 from agentsite.analysis.text import plain_text, shorten, without_escapes
+from agentsite.analysis.timing import run_seconds
 from agentsite.model import Session, ToolCall
 from agentsite.render import formats
 from agentsite.render.session.rows import Row
@@ -31,6 +32,7 @@ _VERBS = {
     "mcp": "MCP",
 }
 _RELEASE_DATE = re.compile(r"-\d{8}$")
+_TEST_TOTAL = re.compile(r"\b(\d{1,9}) (?:tests?|examples?), (\d{1,9}) failures?$", re.MULTILINE)
 _TEST_COUNT = re.compile(r"\b(\d+) (?:tests? )?(pass|fail)(?:ed|ing)?\b")
 
 
@@ -44,9 +46,8 @@ def call_row(
     row = Row("line", index, f"call {call.kind}", _verb(call), opens=True, sessions=subagents)
     row.classes += " waiting" if call.polling else ""
     _describe(row, call, session)
-    if call.at is not None and call.ended_at is not None:
-        seconds = call.ended_at - call.at
-        row.time = formats.duration(seconds) if seconds >= _NOTABLE_SECONDS else ""
+    if (seconds := run_seconds(call) or 0) >= _NOTABLE_SECONDS:
+        row.time = formats.duration(seconds)
     if call.status in ("ok", "unrecorded"):
         _describe_result(row, call)
         row.folds_as = _folds_as(call)
@@ -92,7 +93,7 @@ def _describe(row: Row, call: ToolCall, session: Session) -> None:
     elif call.kind in ("search", "web", "skill") and call.target:
         row.target = command_line(call.target, root, TITLE_LENGTH)
     elif call.kind in ("subagent", "plan") and (call.description or call.target or call.text):
-        row.title = headline(call.description or call.target or call.text, TITLE_LENGTH)
+        row.title = headline(call.description or call.text or call.target, TITLE_LENGTH)
     else:
         name = call.name.removeprefix("mcp__").replace("__", ": ")
         row.title = shorten(name, TITLE_LENGTH) or t("Its call is not in the log")
@@ -109,7 +110,7 @@ def command_line(command: str, root: str | None, limit: int) -> str:
 
 
 def _values(call: ToolCall) -> str:
-    values = call.arguments.values()
+    values = () if call.polling else call.arguments.values()
     return "  ".join(str(v)[:100] for v in values if isinstance(v, str | int | float))
 
 
@@ -130,7 +131,11 @@ def _describe_result(row: Row, call: ToolCall) -> None:
         row.note = shorten(" · ".join(answers), NOTE_LENGTH)
     elif call.kind == "subagent":
         answer = row.sessions[0].answer if len(row.sessions) == 1 else ""
-        row.note = plain_text(answer or (call.output if call.text else ""), NOTE_LENGTH)
+        # JSON is only a receipt for starting it.
+        output = call.output if call.text and not call.output.startswith("{") else ""
+        row.note = plain_text(answer or output, NOTE_LENGTH)
+        if call.subagents and not row.sessions:
+            row.result = t("its log is missing")
     elif call.attachments:
         images = all(each.media_type.startswith("image/") for each in call.attachments)
         row.result = t("image") if images else t("attachment")
@@ -145,7 +150,10 @@ def _test_counts(call: ToolCall) -> str:
     tail = call.output[-500:] if call.kind == "shell" else ""
     if " pass" not in tail and " fail" not in tail:
         return ""
-    found = _TEST_COUNT.findall(without_escapes(tail))
+    tail = without_escapes(tail)
+    found = _TEST_COUNT.findall(tail)
+    if total := _TEST_TOTAL.search(tail):
+        found = [(str(int(total[1]) - int(total[2])), "pass"), (total[2], "fail")]
     # A runner that reports several suites gives no one total to show.
     if len(found) > 4 or tail.count("test result:") > 1:
         return ""

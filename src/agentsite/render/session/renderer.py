@@ -45,7 +45,10 @@ class SessionRenderer:
             has_diagram = has_diagram or transcript.has_diagram
             if relatives.summary(session.parent):
                 # Its parent's page shows it in place.
-                embedded = {"html": str(transcript.html), "index": transcript.index}
+                embedded = {
+                    "segments": list(map(str, transcript.segments)),
+                    "index": transcript.index,
+                }
                 write_chunk(writer, f"{session.key}-h0", embedded)
         if has_diagram:
             self._theme.assets.write_library("mermaid", writer)

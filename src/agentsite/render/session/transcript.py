@@ -34,7 +34,7 @@ _MESSAGE_START = 1_500
 class Transcript(Struct):
     """What the page needs once the steps are written."""
 
-    html: Markup
+    segments: list[Markup]
     # For the browser: `TranscriptIndex` in js/session/types.d.ts.
     index: dict[str, object]
     outline: Outline
@@ -103,8 +103,8 @@ class TranscriptWriter:
             "prompts": self._outline.steps("prompt"),
             "failures": self._summary.failed_steps,
         }
-        html = self._segments.first_html
-        return Transcript(html, index, self._outline, self._recap, self._prose.has_diagram)
+        in_page = self._segments.in_page
+        return Transcript(in_page, index, self._outline, self._recap, self._prose.has_diagram)
 
     def _call(self, index: int, call: ToolCall) -> Row:
         subagents = self._relatives.summaries(call.subagents)

@@ -23,8 +23,11 @@ const LiveSession = (() => {
 
     /** @param {Document} next */
     async function update(next) {
-      const rows = document.createDocumentFragment();
-      rows.append(...Dom.find(next, ".segment").childNodes);
+      const rows = Dom.all(next, ".segment").map(({ childNodes }) => {
+        const fragment = document.createDocumentFragment();
+        fragment.append(...childNodes);
+        return fragment;
+      });
       const index = JSON.parse(Dom.find(next, "#transcript-index").textContent);
       const showSteps = await transcript.prepareUpdate(index, rows);
       cursor.keepingPlace(() => {

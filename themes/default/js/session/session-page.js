@@ -123,20 +123,20 @@ const SessionPage = (() => {
       const heading = Dom.find(page.root, "h1");
       heading.dataset.built ??= heading.textContent;
       title.textContent = heading.textContent = Curation.title(key) ?? heading.dataset.built;
+      heading.after(star);
       star.ariaPressed = String(Curation.isStarred(key));
       Dom.fill(star, Dom.icon(Curation.isStarred(key) ? "star-filled" : "star"));
     }
 
     Dom.fill(
       Dom.find(page.root, ".session-bar"),
-      el("div", { class: "bar-heading" }, title, star, Sides.create(page, signal)),
+      el("div", { class: "bar-heading" }, title, find.button, Sides.create(page, signal)),
       page.tabs.element,
       el(
         "div",
         { class: "bar-tools" },
         view.notice,
         LiveSession.create(page, signal),
-        find.button,
         view.menu,
         share,
       ),

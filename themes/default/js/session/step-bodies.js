@@ -126,13 +126,13 @@ const StepBodies = (() => {
 
   /** @param {HTMLElement} agent the link to a subagent's page, which gains its steps */
   async function embed(agent) {
-    const { html, index } = await Chunks.load(`${agent.dataset.key}-h0`);
+    const { segments, index } = await Chunks.load(`${agent.dataset.key}-h0`);
     const container = Dom.el("div", { class: "transcript nested" });
     const link = Dom.find(agent, "a");
     link.title = link.textContent;
     link.textContent = t("Open this subagent's page");
     Dom.fill(agent, link, container);
-    Transcript.create(container, index, html);
+    Transcript.create(container, index, segments);
   }
 
   return { open, foldOf, sourceOf };

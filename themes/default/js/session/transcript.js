@@ -28,9 +28,9 @@ const Transcript = (() => {
   }
 
   /**
-   * @param {HTMLElement} container it holds the first segment, unless `nestedHtml` is that
+   * @param {HTMLElement} container it holds the first segments, unless `nestedHtml` does
    * @param {TranscriptIndex} index
-   * @param {string} [nestedHtml] for a subagent that is shown inside its parent
+   * @param {string[]} [nestedHtml] for a subagent that is shown inside its parent
    */
   function create(container, index, nestedHtml) {
     /** @type {{element: HTMLElement, ready?: Promise<void>}[]} */
@@ -68,7 +68,7 @@ const Transcript = (() => {
           continue;
         }
         element.dataset.step = String(step);
-        if (nestedHtml !== undefined) element.removeAttribute("id");
+        if (nestedHtml) element.removeAttribute("id");
         places.set(element, { transcript: owner, index: step, signature });
         steps.set(step, element);
         fresh.push(element);
@@ -83,7 +83,7 @@ const Transcript = (() => {
      */
     function fill(number, rows) {
       const { element } = segments[number];
-      if (nestedHtml !== undefined) {
+      if (nestedHtml) {
         for (const link of Dom.all(rows, "a[href^='#']")) {
           link.setAttribute("href", `${index.key}.html${link.getAttribute("href")}`);
         }
@@ -92,6 +92,7 @@ const Transcript = (() => {
       const fresh = adopt(rows);
       element.replaceChildren(rows);
       element.classList.remove("unloaded");
+      segments[number].ready ??= Promise.resolve();
       observer.unobserve(element);
       announce(fresh);
     }
@@ -114,15 +115,13 @@ const Transcript = (() => {
       return segment.ready;
     }
 
+    /** Stand in for the segments that are not on the page. */
     function addPlaceholders() {
       for (let number = segments.length; number < index.segments.length; number++) {
         const [first, end] = [index.segments[number], index.segments[number + 1] ?? index.steps];
         const label = t("Steps {first} to {last} are not loaded yet.", { first, last: end - 1 });
-        const element = Dom.el(
-          "div",
-          { class: "segment later unloaded" },
-          Dom.el("p", null, label),
-        );
+        const element = Dom.el("div", { class: "segment unloaded" }, Dom.el("p", null, label));
+        element.classList.toggle("later", number > 0);
         element.style.setProperty("--height", `${(end - first) * ESTIMATED_STEP_HEIGHT}px`);
         segments.push({ element });
         container[reversed ? "prepend" : "append"](element);
@@ -178,17 +177,18 @@ const Transcript = (() => {
     /**
      * Load the session as it is after a rebuild. Gives the function that shows it, all at once.
      * @param {TranscriptIndex} next
-     * @param {DocumentFragment} firstRows
+     * @param {DocumentFragment[]} inPage the rows of the segments that the new page holds
      */
-    async function prepareUpdate(next, firstRows) {
-      const loaded = segments.map(({ ready }, number) => ready && number < next.segments.length);
-      const rows = await Promise.all(loaded.map((is, n) => is && (n ? fetchRows(n) : firstRows)));
+    async function prepareUpdate(next, inPage) {
+      const rows = await Promise.all(
+        next.segments.map((_, n) => inPage[n] ?? (segments[n]?.ready && fetchRows(n))),
+      );
       return () => {
         Object.assign(index, next);
         for (const { element } of segments.splice(next.segments.length)) element.remove();
+        addPlaceholders();
         rows.forEach((each, number) => each && fill(number, each));
         for (const [step, element] of steps) if (!container.contains(element)) steps.delete(step);
-        addPlaceholders();
       };
     }
 
@@ -201,11 +201,12 @@ const Transcript = (() => {
       listener([...steps.values()]);
     }
 
-    if (nestedHtml !== undefined) container.append(Dom.el("div", { class: "segment" }));
-    segments.push({ element: Dom.find(container, ".segment"), ready: Promise.resolve() });
-    if (nestedHtml === undefined) announce(adopt(container));
-    else fill(0, BuiltHtml.parse(nestedHtml));
+    for (const element of Dom.all(container, ".segment")) {
+      segments.push({ element, ready: Promise.resolve() });
+    }
     addPlaceholders();
+    announce(adopt(container));
+    nestedHtml?.forEach((html, number) => fill(number, BuiltHtml.parse(html)));
 
     return {
       ...{ container, index, load, reveal, onSteps, setReversed, prepareUpdate },

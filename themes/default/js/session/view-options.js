@@ -107,7 +107,10 @@ const ViewOptions = (() => {
 
     function apply() {
       const { container } = transcript;
-      Object.assign(container.dataset, { layout: state.layout, hide: state.hidden.join(" ") });
+      // Setting either restyles every step, even if nothing changes.
+      const [{ dataset }, hide] = [container, state.hidden.join(" ")];
+      if (state.layout !== (dataset.layout ?? DEFAULTS.layout)) dataset.layout = state.layout;
+      if (hide !== (dataset.hide ?? "")) dataset.hide = hide;
       container.classList.toggle("with-costs", state.costs);
       transcript.setReversed(state.newestFirst);
       stream(state.layout === "stream");
