@@ -1,11 +1,14 @@
 """The search page and the palette, as a reader works them."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.search.indexing import write_site
+from agentsite.config import Settings
+from agentsite.publish.encrypted_site import encrypt_site
+from tests.search.indexing import write_files, write_site
 from tests.search.pages import QUERY, listed, sample_families, search, settled
 from tests.support.browser import (
     DESKTOP,
@@ -112,3 +115,19 @@ def test_results_are_accessible_and_fit(new_page, site, viewport, scheme):
     page.keyboard.press("Control+k")
     assert search(page, "widget")
     assert_accessible(page)
+
+
+def test_search_and_back_work_in_an_encrypted_site(page, site, tmp_path):
+    files, password = {}, "a long enough password"
+    encrypt_site(site, SimpleNamespace(write=files.__setitem__), password, Settings())
+    page.goto(file_url(write_files(tmp_path, files)) + "index.html")
+    page.locator("input[type=password]").fill(password)
+    page.keyboard.press("Enter")
+    page.wait_for_selector("body[data-mounted] [data-search-box]")
+    page.keyboard.press("Control+k")
+    page.keyboard.type("symbolic\n")
+    expect(page.locator("#s2")).to_contain_text("beyond a symbolic link")
+    page.go_back()
+    expect(page.locator("[data-result]")).to_be_focused()
+    page.get_by_role("link", name="Open as a page").click()
+    expect(page.locator(".search-page [data-result]")).to_have_count(1)

@@ -1,23 +1,20 @@
+/* global Site */
 "use strict";
-
-/* eslint-disable no-restricted-globals -- only a history entry's own state lasts as long as Back does */
 
 /** Keeps a search with the page that it was left from, so that Back restores it. */
 const SearchReturn = (() => {
-  /** @param {SearchSnapshot | null} search */
-  function save(search) {
-    try {
-      history.replaceState(search && { search }, "");
-    } catch {
-      // Sandboxed frames refuse this. Back then shows the page without the search.
-    }
+  /** @param {SearchSnapshot} snapshot */
+  function save(snapshot) {
+    Site.remember({ ...Site.remembered(), search: { path: Site.path(), snapshot } });
   }
 
   /** @returns {SearchSnapshot | null} given only once */
   function take() {
-    const search = history.state?.search ?? null;
-    if (search) save(null);
-    return search;
+    const { search, ...others } = Site.remembered() ?? {};
+    // In an encrypted site, the page that is being left also hears of Back.
+    if (search?.path !== Site.path()) return null;
+    Site.remember(Object.keys(others).length ? others : null);
+    return search.snapshot;
   }
 
   return { save, take };
