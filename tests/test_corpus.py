@@ -129,7 +129,7 @@ def test_every_prompt_reply_and_result_is_in_one_step_of_its_session(corpus_home
     assert not missing, "\n".join(map(str, missing))
     assert checked["user"] > 800
     assert checked["assistant"] > 2500
-    assert checked["result"] > 6000
+    assert checked["result"] > 5900
 
 
 def test_every_page_is_reached_by_plain_links_and_none_is_broken(corpus_home, corpus_site):

@@ -16,7 +16,7 @@ else:
 EXPANDED_LIMIT = 16 * 2**30
 _BLOCK = 2**18
 _OPTIONS: dict[int, int] = {
-    zstd.CompressionParameter.compression_level: 3,
+    zstd.CompressionParameter.compression_level: 1,
     zstd.CompressionParameter.checksum_flag: 1,
 }
 

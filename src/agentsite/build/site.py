@@ -1,5 +1,6 @@
 """A build: from logs to a finished output folder, doing only what is stale."""
 
+import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -71,7 +72,7 @@ def build_site(scope: Scope, folder: Path, reporter: Reporter, demo: bool = Fals
         waiting = partial(reporter.note, f"Waiting for another agentsite to finish with {folder}.")
         with claim(folder, waiting) as output:
             try:
-                return _Build(library, output, shown, demo).run(reporter)
+                return _Build(library, output, shown, demo).run()
             except DamagedCacheError:
                 library.facts.clear()
                 library.save()
@@ -121,7 +122,7 @@ class _Build:
             demo,
         )
 
-    def run(self, reporter: Reporter) -> BuildReport:
+    def run(self) -> BuildReport:
         library = self._library
         plans = self._plans()
         rebuilt = self._write_families(plans)
@@ -132,12 +133,7 @@ class _Build:
         ]
         if not summaries:
             raise NothingFoundError(_why_empty(library), library)
-        library.workers.release()
-        with reporter.progress("Indexing", 2) as advance:
-            self._write_index(families)
-            advance(1)
-            self._write_site(plans, summaries)
-            advance(1)
+        self._write_index_and_site(families, plans, summaries)
         files = self._output.commit()
         secrets: Counter[str] = Counter()
         unknown: Counter[str] = Counter()
@@ -198,6 +194,27 @@ class _Build:
                 _group(plan), self._pages_fingerprint(plan), files[plan.fingerprint]
             )
         return sum(len(self._library.facts[plan.fingerprint].documents) for plan in stale)
+
+    def _write_index_and_site(
+        self, families: Sequence[Facts], plans: Sequence[FamilyPlan], summaries: Sequence[Summary]
+    ) -> None:
+        """Pagefind is another process, so the pages are made while it works."""
+        failures: list[BaseException] = []
+
+        def write_site() -> None:
+            try:
+                self._library.workers.release()
+                self._write_site(plans, summaries)
+            except BaseException as error:
+                failures.append(error)
+
+        (pages := threading.Thread(target=write_site)).start()
+        try:
+            self._write_index(families)
+        finally:
+            pages.join()
+        if failures:
+            raise failures[0]
 
     def _write_index(self, families: Sequence[Facts]) -> None:
         output, library = self._output, self._library

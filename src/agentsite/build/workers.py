@@ -1,9 +1,11 @@
 """Shares work among processes, when there is enough of it to pay for starting them."""
 
+import gc
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from agentsite.build.reporter import Reporter
@@ -35,11 +37,17 @@ def available_cores() -> int:
     return min(usable or 1, _MOST_WORKERS)
 
 
+def collect_garbage_rarely() -> None:
+    """A build makes millions of objects and next to no cycles, so most collections are wasted."""
+    gc.set_threshold(100_000, 20, 100)
+
+
 class Workers(ExitStack):
     def __init__(self, jobs: int | None, reporter: Reporter) -> None:
         super().__init__()
         self._jobs = jobs or available_cores()
         self._reporter = reporter
+        collect_garbage_rarely()
         self._pool: Executor | None = None
 
     def map(
@@ -56,7 +64,7 @@ class Workers(ExitStack):
                 yield from self._shared(job, _batches(tasks, total, self._jobs), advance)
 
     def release(self) -> None:
-        """Let the processes go, and their memory with them."""
+        """Let the other processes go, and their memory with them."""
         self.close()
         self._pool = None
 
@@ -71,21 +79,27 @@ class Workers(ExitStack):
         import tempfile
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
+        def finished(batch: list[Task], results: Iterable[Result]) -> Iterator[Result]:
+            yield from results
+            advance(sum(map(_weight, batch)))
+
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self._jobs, context, initializer=_follow_parent)
+            self._pool = ProcessPoolExecutor(self._jobs - 1, context, initializer=_start_worker)
             self.callback(self._pool.shutdown, cancel_futures=True)
         with tempfile.TemporaryDirectory(prefix="agentsite-") as folder:
             with open(job_file := os.path.join(folder, "job"), "wb") as file:
                 pickle.dump(job, file)
-            weights = {
-                self._pool.submit(_run, job_file, batch): sum(map(_weight, batch))
-                for batch in batches
-            }
             try:
-                for future in as_completed(weights):
-                    yield from future.result()
-                    advance(weights.pop(future))
+                offered = {self._pool.submit(_run, job_file, batch): batch for batch in batches[1:]}
+                # This process works too: it takes back each batch that no worker has begun.
+                own = chain(batches[:1], (offered.pop(f) for f in list(offered) if f.cancel()))
+                for batch in own:
+                    yield from finished(batch, map(job, batch))
+                    for future in [future for future in offered if future.done()]:
+                        yield from finished(offered.pop(future), future.result())
+                for future in as_completed(offered):
+                    yield from finished(offered[future], future.result())
             except BrokenExecutor:
                 raise AgentsiteError(
                     "A worker process was killed, perhaps for lack of memory. Try --jobs 1."
@@ -126,7 +140,7 @@ def _load(job_file: str) -> Any:
         return pickle.load(file)
 
 
-def _follow_parent() -> None:
+def _start_worker() -> None:
     """A worker ends when its parent does, even if that was killed. Ctrl+C is the parent's."""
     import multiprocessing
     import signal
@@ -137,5 +151,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

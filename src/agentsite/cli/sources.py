@@ -9,6 +9,7 @@ from agentsite.cli.options import json_option, paths_argument, with_scope
 from agentsite.cli.terminal import (
     TerminalReporter,
     counted,
+    listed,
     print_json,
     print_problems,
     print_table,
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 @click.command("sources", short_help="Show where logs are looked for, and what was found.")
 @paths_argument
-@click.option("-v", "--verbose", is_flag=True, help="Name every skipped file.")
+@click.option("-v", "--verbose", is_flag=True, help="Name every folder and skipped file.")
 @json_option
 @with_scope(selection=False)
 def command(scope: "Scope", verbose: bool, as_json: bool) -> None:
@@ -80,19 +81,30 @@ def _describe(place: "Location", library: "Library", session_keys: set[Any]) -> 
     }
 
 
+def _row(places: list[dict[str, Any]]) -> list[str]:
+    """One row for these folders of one agent."""
+    first, *others = places
+    where = short_path(first["path"]) + (f" and {len(others):,} more" if others else "")
+    if not first["exists"]:
+        return [first["agent"] or "any", "", "", "", f"{where} (not there)"]
+    found, kept = (sum(place[name] for place in places) for name in ("found", "kept"))
+    return [first["agent"] or "any", f"{found:,}", f"{kept:,}", f"{found - kept:,}", where]
+
+
 def _print_places(places: list[dict[str, Any]], verbose: bool) -> None:
-    rows = [
-        [
-            place["agent"] or "any",
-            *(
-                f"{number:,}" if place["exists"] else ""
-                for number in (place["found"], place["kept"], len(place["skipped"]))
-            ),
-            short_path(place["path"]) + ("" if place["exists"] else " (not there)"),
-        ]
-        for place in places
-    ]
-    print_table(["Agent", "Found", "Kept", "Skipped", "Folder"], rows, numeric=(1, 2, 3))
+    groups: dict[Any, list[dict[str, Any]]] = {}
+    for place in places:
+        if verbose or not place["agent"]:
+            groups[place["agent"], place["path"]] = [place]
+        elif place["exists"]:
+            groups.setdefault(place["agent"], []).append(place)
+    if groups:
+        rows = [_row(group) for group in groups.values()]
+        print_table(["Agent", "Found", "Kept", "Skipped", "Folder"], rows, numeric=(1, 2, 3))
+    absent = dict.fromkeys(p["agent"] for p in places if p["agent"] and p["agent"] not in groups)
+    if absent and not verbose:
+        click.echo("\n" * bool(groups) + "No logs folder (--verbose says where it looked):")
+        click.echo(listed(absent))
     skipped = [file for place in places for file in place["skipped"]]
     if skipped:
         click.echo("\nSkipped:" if verbose else "\nSkipped (--verbose names them):")

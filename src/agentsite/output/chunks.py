@@ -8,7 +8,8 @@ import msgspec
 
 from agentsite.output.writer import Writer
 
-DEFAULT_LEVEL = 6
+# Level 6 takes half as long again, for 3% less.
+DEFAULT_LEVEL = 4
 
 _NAME = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*", re.ASCII)
 

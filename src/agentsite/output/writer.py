@@ -1,6 +1,7 @@
 """Writes a site's files, leaving alone those that have not changed."""
 
 import os
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
@@ -36,8 +37,9 @@ class FolderWriter:
         self.files: dict[str, Written] = {}
         self._folder = folder
         self._previous = previous
-        self._scratch = os.path.join(folder, STATE_FOLDER, f"scratch-{os.getpid()}")
-        self._journal = os.path.join(folder, STATE_FOLDER, f"{JOURNAL_PREFIX}{os.getpid()}")
+        thread = threading.get_native_id()  # unique across processes too
+        self._scratch = os.path.join(folder, STATE_FOLDER, f"scratch-{thread}")
+        self._journal = os.path.join(folder, STATE_FOLDER, f"{JOURNAL_PREFIX}{thread}")
 
     def write(self, path: str, data: bytes) -> None:
         written = Written(xxhash.xxh3_64_intdigest(data), len(data))
