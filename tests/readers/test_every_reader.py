@@ -29,7 +29,10 @@ from tests.support.sessions import read_sessions
 SAMPLED_CUTS = 60
 SAMPLED_CHANGES = 200
 
-pytestmark = pytest.mark.parametrize("reader", all_readers().values(), ids=list(all_readers()))
+# Portable sessions are agentsite's own, and are tested with the exports that write them.
+AGENTS = {name: reader for name, reader in all_readers().items() if name != "portable"}
+
+pytestmark = pytest.mark.parametrize("reader", AGENTS.values(), ids=list(AGENTS))
 
 
 @pytest.fixture(scope="module")

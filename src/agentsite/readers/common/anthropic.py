@@ -28,6 +28,12 @@ def split_content(content: Any) -> tuple[list[str], list[Attachment]]:
     return texts, attachments
 
 
+def blocks_of(content: Any) -> list[dict[str, Any]]:
+    """Content as blocks, though it or a part of it may be plain text."""
+    parts = content if type(content) is list else [content]
+    return [table(part) or {"type": "text", "text": readable(part)} for part in parts]
+
+
 def add_blocks(
     draft: Draft,
     content: Any,
@@ -36,8 +42,8 @@ def add_blocks(
     make_call: Callable[[str, Any, str], ToolCall],
 ) -> None:
     """Add an assistant's blocks. `make_call` takes a tool's name, its input and the call's id."""
-    for block in content if type(content) is list else [content]:
-        kind = table(block).get("type")
+    for block in blocks_of(content):
+        kind = block.get("type")
         if kind in ("tool_use", "server_tool_use"):
             call = make_call(text(block.get("name")), block.get("input"), text(block.get("id")))
             call.at, call.model = at, model
@@ -46,8 +52,6 @@ def add_blocks(
             draft.think(block.get("thinking"), at)
         elif kind == "text":
             draft.reply(block.get("text"), at, model)
-        elif type(block) is not dict:
-            draft.reply(block, at, model)
         elif kind != "redacted_thinking":
             draft.unknown(kind)
 

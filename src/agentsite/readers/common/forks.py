@@ -62,3 +62,13 @@ def tree_order(parents: Mapping[str, str | None], leaf: str | None) -> Iterator[
             seen.add(node)
             yield node, node not in live
             pending += reversed(children.get(node, ()))
+
+
+def read_tree(
+    draft: Draft, parents: Mapping[str, str | None], leaf: str | None, take: Callable[[str], None]
+) -> None:
+    """Give `take` each node in that order, and mark the steps of those off the way abandoned."""
+    for node, abandoned in tree_order(parents, leaf):
+        first = len(draft.steps)
+        take(node)
+        draft.abandon(range(first, len(draft.steps)) if abandoned else ())

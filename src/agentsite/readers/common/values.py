@@ -93,6 +93,10 @@ def attachment(media_type: str, encoded: str, name: str = "") -> Attachment:
         data = binascii.a2b_base64(encoded)
     except ValueError:
         data = b""
+    return attachment_of(media_type, data, name)
+
+
+def attachment_of(media_type: str, data: bytes, name: str = "") -> Attachment:
     if media_type.startswith("text/") or media_type.endswith(("json", "xml", "yaml")):
         return Attachment(media_type, name=name, text=data.decode(errors="replace"))
     return Attachment(media_type, data, name)
