@@ -31,7 +31,10 @@ const ReplayStage = (() => {
       const segments = [...container.children];
       if (transcript.isReversed()) segments.reverse();
       for (const row of rows) row.classList.remove("ahead");
-      segments.forEach((element, i) => element.classList.toggle("ahead", i > number));
+      segments.forEach(({ classList }, i) => {
+        classList.toggle("ahead", i > number);
+        classList.toggle("at-playhead", i === number);
+      });
       const selector = `[id], :is(${Transcript.GROUP}):has([id])`;
       [segment, rows] = [number, Dom.all(segments[number], selector)];
     }
@@ -59,9 +62,16 @@ const ReplayStage = (() => {
     /** @param {HTMLElement} element an edit shows its diff, except in the denser layouts */
     function showChange(element) {
       const isChange = element.matches("details:is(.edit, .write):not([open], .failed, .declined)");
-      if (!isChange || container.dataset.layout !== "default" || unfolded.has(element)) return;
+      const { layout = "default" } = container.dataset;
+      if (!isChange || layout !== "default" || unfolded.has(element)) return;
       unfolded.add(element);
       Page.reportFailure(StepBodies.open(element));
+    }
+
+    function markCurrent() {
+      isMovingCursor = true;
+      cursor.set(shownStep, { scroll: false, focus: false });
+      isMovingCursor = false;
     }
 
     /** @param {number} step */
@@ -70,9 +80,7 @@ const ReplayStage = (() => {
       if (number !== segment) enterSegment(number);
       for (const row of rows) row.classList.toggle("ahead", firstStep(row) > step);
       shownStep = step;
-      isMovingCursor = true;
-      cursor.set(step, { scroll: false, focus: false });
-      isMovingCursor = false;
+      markCurrent();
       Page.reportFailure(transcript.load(Math.min(step + STEPS_LOADED_AHEAD, index.steps - 1)));
     }
 
@@ -113,8 +121,8 @@ const ReplayStage = (() => {
 
     signal.addEventListener("abort", () => {
       clearTimeout(timer);
-      for (const each of Dom.all(container, ".ahead, .under-way")) {
-        each.classList.remove("ahead", "under-way");
+      for (const each of Dom.all(container, ".ahead, .under-way, .at-playhead")) {
+        each.classList.remove("ahead", "under-way", "at-playhead");
       }
       const current = transcript.element(shownStep) ?? null;
       for (const fold of unfolded) if (!fold.contains(current)) fold.removeAttribute("open");
@@ -122,6 +130,7 @@ const ReplayStage = (() => {
 
     return {
       show,
+      markCurrent,
       /** The row at the playhead, or the last one shown while that is loading. */
       current: () => transcript.element(shownStep),
       isMovingCursor: () => isMovingCursor,

@@ -21,7 +21,6 @@ const ReplayView = (() => {
     const player = Player.create(timeline, schedule);
     const { state } = player;
     const totalsAt = RunningTotals.create(timeline);
-    const follow = () => follower.resume();
     const actions = ReplayActions.create(player, transcript.container, follow);
     const scrubber = Scrubber.create(
       player,
@@ -37,6 +36,11 @@ const ReplayView = (() => {
     const follower = ReplayFollower.create(transcript, parts, schedule, signal);
     let [frame, addressTimer, lastFrameAt, totalsDue] = [0, 0, 0, 0];
     let drawn = "";
+
+    function follow() {
+      if (!follower.isFollowing()) stage.markCurrent();
+      follower.resume();
+    }
 
     function schedule() {
       if (!signal.aborted) frame ||= requestAnimationFrame(onFrame);

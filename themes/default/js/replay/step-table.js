@@ -73,11 +73,7 @@ const StepTable = (() => {
     const element = el(
       "div",
       { class: "step-table", hidden: true },
-      el(
-        "div",
-        { class: "table-scroll" },
-        el("table", { class: "table dense" }, el("thead", null, heading), body),
-      ),
+      el("table", { class: "table dense" }, el("thead", null, heading), body),
       el("div", { class: "toolbar" }, status, el("span", { class: "push" }), earlier, later),
     );
     let offset = 0;
@@ -89,7 +85,9 @@ const StepTable = (() => {
         null,
         el("th", { class: "numeric", scope: "row" }, Format.number(step)),
         stepCell(labels, step, timeline.failed.has(step)),
-        columns.map(([, , value]) => el("td", { class: "numeric" }, value(step))),
+        columns.map(([name, , value]) =>
+          el("td", { class: "numeric", "data-label": name }, value(step)),
+        ),
       );
 
     function draw(from = 0) {
