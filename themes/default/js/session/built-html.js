@@ -1,3 +1,4 @@
+/* global Site */
 "use strict";
 
 /** Markup that the build or the highlighter wrote, with all log text already escaped. */
@@ -7,6 +8,7 @@ const BuiltHtml = (() => {
     const template = document.createElement("template");
     // eslint-disable-next-line no-restricted-properties -- never given log text itself
     template.innerHTML = html;
+    Site.packed?.holdImages(template.content);
     return template.content;
   }
 

@@ -85,8 +85,9 @@ const PartViews = (() => {
         ? t("{name} ({size}) is left out, as its type is not safe to show.", values)
         : t("{name} is not in the log.", values);
     } else if (view === "image") {
-      const image = Dom.el("img", { loading: "lazy", src: Site.url(src), alt: name });
+      const image = Dom.el("img", { src: Site.url(src), alt: name });
       content = Dom.el("a", { href: Site.url(src) }, image);
+      Site.packed?.holdImages(content);
     } else {
       content = Dom.el("a", { href: Site.url(src), download: true }, `${name} (${values.size})`);
     }

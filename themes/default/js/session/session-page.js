@@ -123,7 +123,7 @@ const SessionPage = (() => {
       const heading = Dom.find(page.root, "h1");
       heading.dataset.built ??= heading.textContent;
       title.textContent = heading.textContent = Curation.title(key) ?? heading.dataset.built;
-      heading.after(star);
+      if (!Site.isStandalone()) heading.after(star);
       star.ariaPressed = String(Curation.isStarred(key));
       Dom.fill(star, Dom.icon(Curation.isStarred(key) ? "star-filled" : "star"));
     }
