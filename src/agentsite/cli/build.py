@@ -71,7 +71,7 @@ def build_and_report(scope: "Scope", output: Path, demo: bool) -> "BuildReport":
             found_logs = any(place.logs for place in error.locations)
             looked = f"\n{_where(error.locations)}{'' if found_logs else hint}"
             raise click.ClickException(f"{error}{left}{looked}") from None
-        click.echo(f"Found no agent logs.\n{_where(error.locations)}")
+        click.echo(f"Found no agent logs. {_where(error.locations)}")
         click.echo("Building the demo, from invented sessions. Give a PATH to build your own logs.")
         report = build_site(scope, output, TerminalReporter(), demo=True)
     print_summary(report, time.perf_counter() - started)
@@ -79,15 +79,12 @@ def build_and_report(scope: "Scope", output: Path, demo: bool) -> "BuildReport":
 
 
 def _where(locations: Sequence["Location"]) -> str:
-    """The folders that exist or that the user named. The other agents are only listed."""
-    shown = [place for place in locations if place.exists or not place.agent]
-    present = {place.agent for place in shown}
-    absent = dict.fromkeys(p.agent for p in locations if p.agent and p.agent not in present)
-    lines = ["Looked in:", *(f"  {short_path(place.path)}" for place in shown)] if shown else []
-    if absent:
-        lines += ["These agents have no logs folder (`agentsite sources -v` says where it looked):"]
-        lines += [listed(absent)]
-    return "\n".join(lines)
+    """Each path that the user named, and the first folder of each agent."""
+    firsts: dict[str, str] = {}
+    for place in locations:
+        firsts.setdefault(place.agent or place.path, short_path(place.path))
+    more = " (`agentsite sources -v` has every folder)" if len(firsts) < len(locations) else ""
+    return f"Looked in{more}:\n{listed(firsts.values())}"
 
 
 def print_summary(report: "BuildReport", seconds: float) -> None:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from agentsite.model import Problem
 
 SHOWN_PROBLEMS = 20
+_LIST_WIDTH = 78
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # Work under this many bytes is over before a bar could be read.
 _WORTH_A_BAR = 2**21
@@ -49,8 +50,13 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 
 def listed(names: Iterable[str]) -> str:
-    """An indented list that wraps."""
-    return click.wrap_text(", ".join(names), initial_indent="  ", subsequent_indent="  ")
+    """An indented list that wraps between names only."""
+    lines = [" "]
+    for name in names:
+        if len(lines[-1]) + len(name) > _LIST_WIDTH and lines[-1] != " ":
+            lines.append(" ")
+        lines[-1] += f" {name},"
+    return "\n".join(lines).removesuffix(",")
 
 
 def warn(message: str) -> None:
