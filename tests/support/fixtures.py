@@ -15,6 +15,9 @@ from pathlib import Path
 
 import msgspec
 
+from agentsite.build.library import Scope, open_library
+from agentsite.build.reporter import Reporter
+from agentsite.config import Settings
 from agentsite.model import Spool
 from agentsite.readers.common.reader import Family
 from tests.support.cli import ROOT
@@ -47,6 +50,31 @@ def read_directly(reader, paths):
             captures.setdefault(capture.head.key, capture)
     family = Family([captures[key] for key in sorted(captures)], {}, Spool())
     return reader.read(family) if captures else []
+
+
+class Rewrites:
+    """One archive, read again after its logs have changed."""
+
+    def __init__(self, folder):
+        self.problems, self.unsupported = [], {}
+        self._scratch = folder / "kept"
+
+    def read(self, *paths):
+        scope = Scope(Settings(), paths, jobs=1, scratch=self._scratch)
+        with open_library(scope, Reporter()) as library:
+            self.problems, self.unsupported = (
+                library.holdings.problems,
+                library.holdings.unsupported,
+            )
+            folder = library.archive.sessions
+            return [s for plan in library.plans for s in plan.read(folder, scope.settings, Spool())]
+
+
+def tokens(*sessions):
+    """Fresh input, output, cache reads and cache writes."""
+    requests = [request for session in sessions for request in session.requests]
+    names = ("input", "output", "cache_read", "cache_write")
+    return tuple(sum(getattr(request, name) for request in requests) for name in names)
 
 
 def as_data(session):

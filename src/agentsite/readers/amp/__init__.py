@@ -25,7 +25,7 @@ MESSAGE_ID = "messageId"
 
 
 def _roots(home: Path, env: Mapping[str, str]) -> list[Path]:
-    return [data_folder(home, env) / "amp" / "threads"]
+    return [data_folder(home, each) / "amp" / "threads" for each in ({}, env)]
 
 
 def _sniff(sample: Sample) -> bool:
