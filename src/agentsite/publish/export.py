@@ -10,6 +10,7 @@ from agentsite.analysis.summary import Summary
 from agentsite.errors import AgentsiteError
 from agentsite.publish.placing import check_replaceable, place
 from agentsite.publish.portable_export import Placed, place_portable, write_portable
+from agentsite.publish.scan import scan_folder
 from agentsite.publish.source import SharedSource, outermost
 
 Format = Literal["html", "md", "json"]
@@ -64,11 +65,13 @@ def _write_file(
         from agentsite.publish.markdown_export import join_markdown, write_markdown
 
         summaries = write_markdown(source, staged, options.depth)
+        scan_folder(staged, source)
         join_markdown(staged, summaries, file)
         return summaries
     from agentsite.publish.one_file import render_pages, write_one_file
 
     pages = render_pages(source, staged)
+    scan_folder(staged, source)
     write_one_file(pages, file, options.password)
     return pages.summaries
 
@@ -78,6 +81,7 @@ def _export_portable(source: SharedSource, options: ExportOptions, staged: Path)
     if not isinstance(output, Path):
         raise AgentsiteError("Portable sessions are a folder of files. Name one with -o.")
     summaries = write_portable(source, staged, options.machine)
+    scan_folder(staged, source)
     files = sorted(staged.iterdir())
     if output.is_dir() or not (output.exists() or output.suffix.lower() == ".json"):
         targets = {file: output / file.name for file in files}

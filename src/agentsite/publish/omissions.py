@@ -10,7 +10,9 @@ from agentsite.publish.contents import Contents
 LEFT_OUT = "[Left out of this copy]"
 
 _INSTRUCTION_FILE = r"(?:AGENTS|CLAUDE|GEMINI|QWEN|MEMORY|copilot-instructions)(?:\.\w+)?\.md"
-_INSTRUCTIONS_LABEL = re.compile(rf"(?i:(?:\w+ )?instructions|system prompt)|{_INSTRUCTION_FILE}")
+_INSTRUCTIONS_LABEL = re.compile(
+    rf"(?i:\binstructions\b|^system\b(?! reminder)|^memory$)|{_INSTRUCTION_FILE}"
+)
 _QUOTED_INSTRUCTIONS = re.compile(rf"Contents of [^\n]{{0,500}}?{_INSTRUCTION_FILE}")
 
 
@@ -64,10 +66,12 @@ def withhold(family: Sequence[Session], contents: Contents) -> Counter[str]:
         return Attachment(attachment.media_type, b"", attachment.name, attachment.text, True)
 
     def leave_out(steps: list[Step]) -> None:
-        for step in steps:
+        for before, step in zip([None, *steps], steps, strict=False):
+            # What a slash command expands to is the request itself.
+            is_request = isinstance(before, Event) and before.kind == "command"
             if isinstance(step, Prompt | ToolCall) and step.attachments and not contents.images:
                 step.attachments = list(map(without_bytes, step.attachments))
-            if not contents.instructions and _omit_instructions(step):
+            if not contents.instructions and _omit_instructions(step, is_request):
                 counts["instructions"] += 1
 
     for session in family:
@@ -75,13 +79,14 @@ def withhold(family: Sequence[Session], contents: Contents) -> Counter[str]:
     return counts
 
 
-def _omit_instructions(step: Step) -> bool:
+def _omit_instructions(step: Step, is_request: bool) -> bool:
     if isinstance(step, ToolCall) and _QUOTED_INSTRUCTIONS.search(step.note):
         step.note = LEFT_OUT
         return True
     if not (isinstance(step, Event) and step.kind == "context") or step.text in ("", LEFT_OUT):
         return False
-    if _INSTRUCTIONS_LABEL.fullmatch(step.label) or _QUOTED_INSTRUCTIONS.search(step.text):
+    is_named = not is_request and _INSTRUCTIONS_LABEL.search(step.label)
+    if is_named or _QUOTED_INSTRUCTIONS.search(step.text):
         step.text = LEFT_OUT
         return True
     return False

@@ -13,6 +13,8 @@ import deflate
 from agentsite.output.chunks import DEFAULT_LEVEL, gzipped_data
 from agentsite.publish.encryption import Vault
 
+_BUNDLE = re.compile(r"assets/[\w-]+-[0-9a-f]{8}\.js")
+_GLOBAL = re.compile(rb"^const (\w+)", re.MULTILINE)
 _STYLE_ADDRESS = re.compile(r"""url\((["']?)([\w.-][\w./-]*)\1\)""")
 
 
@@ -25,9 +27,12 @@ class SiteFiles:
         self.paths = sorted(
             path.as_posix() for path in relative if not any(p.startswith(".") for p in path.parts)
         )
+        self._clashing = self._clashing_bundles()
 
     def read(self, path: str) -> bytes:
         data = (self._folder / path).read_bytes()
+        if path in self._clashing:
+            return b'"use strict";{\n%b\n}' % data
         return self._self_contained(path, data.decode()).encode() if path.endswith(".css") else data
 
     def script_hashes(self) -> list[str]:
@@ -45,6 +50,18 @@ class SiteFiles:
                 level = 0 if path.startswith("media/") else DEFAULT_LEVEL
                 data = bytes(deflate.gzip_compress(data, level))
             yield name, base64.b64encode(vault.seal(path, data) if vault else data)
+
+    def _clashing_bundles(self) -> set[str]:
+        """Bundles may share a file. In one document, all but the first need their own scope."""
+        declared: set[bytes] = set()
+        clashing = set()
+        for path in filter(_BUNDLE.fullmatch, self.paths):
+            names = _GLOBAL.findall((self._folder / path).read_bytes())
+            if declared.isdisjoint(names):
+                declared.update(names)
+            else:
+                clashing.add(path)
+        return clashing
 
     def _self_contained(self, path: str, style: str) -> str:
         """A theme's fonts and pictures have no address of their own in a packed site."""

@@ -56,6 +56,19 @@ const PackedLinks = (() => {
     for (const element of root.querySelectorAll(TARGETS)) repair(element, pagePath);
   }
 
+  /**
+   * Keep new images from asking for their files. They get them once they are in the page.
+   * @param {ParentNode} root
+   */
+  function holdImages(root) {
+    for (const image of root.querySelectorAll("img[src]")) {
+      const source = image.getAttribute("src") ?? "";
+      if (!RELATIVE.test(source)) continue;
+      image.setAttribute("data-src", source);
+      image.removeAttribute("src");
+    }
+  }
+
   /** Free the images of the page that is being left. */
   function release() {
     for (const url of objectUrls.values()) url.then(URL.revokeObjectURL, () => {});
@@ -109,5 +122,5 @@ const PackedLinks = (() => {
     addEventListener("contextmenu", spellOut);
   }
 
-  return { repairAll, release, watch };
+  return { repairAll, holdImages, release, watch };
 })();

@@ -173,5 +173,8 @@ const Packed = (() => {
     await show();
   }
 
-  return { start, place, url, go, loadFile, storage: () => storage };
+  /** @param {ParentNode} root */
+  const holdImages = (root) => PackedLinks.holdImages(root);
+
+  return { start, place, url, go, loadFile, holdImages, storage: () => storage };
 })();
