@@ -22,7 +22,7 @@ Value = TypeVar("Value")
 
 # The lower edge of each bar of the histograms.
 BINS = {
-    "messages": [0, 3, 6, 16, 31, 61, 121],
+    "messages": [0, 3, 6, 11, 21, 51, 100],
     "seconds": [0, 60, 300, 900, 1800, 3600, 7200],
     "calls": [0, 1, 3, 6, 11, 26, 51],
 }
@@ -143,7 +143,7 @@ class Tables:
             "problems": list(problems),
             "cost": _dollars(failures, "cost_usd"),
             "seconds": _rounded(failures, "seconds", 1000),
-            **_columns(failures, "example", "recovered"),
+            **_columns(failures, "kind", "example", "recovered"),
         }
 
     def _requests(self) -> Table:

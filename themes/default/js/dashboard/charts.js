@@ -3,7 +3,7 @@
 
 /** Draws figures that others have worked out. Colours are CSS variables, so they follow the theme. */
 const DashCharts = (() => {
-  const MARGINS = { marginTop: 8, marginRight: 4, marginBottom: 24, marginLeft: 48 };
+  const MARGINS = { marginTop: 8, marginRight: 4, marginBottom: 24 };
   const WIDEST_COLUMN = 56;
   const LETTER_WIDTH = 7;
   const OTHER = "var(--series-other)";
@@ -43,8 +43,9 @@ const DashCharts = (() => {
    * @param {(step: number) => unknown[]} marks given the width of a bucket
    */
   function framed({ label, width, height = 220, buckets, unit, tip, pick }, max, marks) {
-    const ticks = unit.ticks(max);
-    const marginLeft = 14 + LETTER_WIDTH * Math.max(...ticks.map((y) => unit.tick(y).length));
+    const ticks = unit.ticks(max, Math.max(3, Math.min(6, Math.floor(height / 44))));
+    // Charts above one another line up, unless their labels are unusually long.
+    const marginLeft = 10 + LETTER_WIDTH * Math.max(4, ...ticks.map((y) => unit.tick(y).length));
     const { length: count } = buckets;
     const step = (width - marginLeft - MARGINS.marginRight) / count;
     const longest = Math.max(...[0, count >> 1, count - 1].map((i) => buckets[i].tick.length));
@@ -102,7 +103,7 @@ const DashCharts = (() => {
     const max = Math.max(...chart.series.map(({ values }) => Math.max(0, ...values.map(Number))));
     const x = (/** @type {unknown} */ _, /** @type {number} */ i) => i + 0.5;
     return framed(chart, max, (step) =>
-      chart.series.map(({ values, colour }) => {
+      chart.series.toReversed().map(({ values, colour }) => {
         /** @type {(value: number | null, i: number) => boolean} */
         const isMarked = (_, i) => step >= 12 || (values[i - 1] ?? values[i + 1] ?? null) === null;
         return [

@@ -85,7 +85,7 @@ const DashDigestContent = (() => {
     return parts.filter((part) => part !== false);
   }
 
-  /** Log text must not become a link, an image, a tag or a new block where it is pasted. */
+  /** Log text must not become a disguised link, an image, a tag or a new block where it is pasted. */
   const escaped = (/** @type {string} */ text) =>
     text
       .replace(/\s+/g, " ")

@@ -76,7 +76,7 @@ const DashEvidence = (() => {
     const subagents = sessions.filter((session) => dash.archive.sessions[session].parent).length;
     const rows = ListControls.revealing(entries, (entry) => row(dash, entry), {
       count: 50,
-      label: (rest) => t("Show more of {n}", { n: rest }),
+      label: (rest) => t("{n} more", { n: rest }),
     });
     Dialog.open({
       title,
@@ -118,15 +118,14 @@ const DashEvidence = (() => {
    * @param {Dash} dash
    * @param {string} title
    * @param {{table: DashRows, rows: number[], weigh?: (rows: number[]) => number,
-   *   say: (weight: number) => string, detail?: (row: number) => DomChild}} found
+   *   say: (weight: number) => string, step?: (row: number) => number}} found
    */
-  function ofRows(dash, title, { table, rows, weigh = (part) => part.length, say, detail }) {
+  function ofRows(dash, title, { table, rows, weigh = (part) => part.length, say, step }) {
     const groups = Map.groupBy(rows, (row) => table.session[row]);
     const entries = DashSum.ranked(groups, ([, part]) => weigh(part)).map(([session, part]) => ({
       session,
-      step: table.step[part[0]],
+      step: step?.(part[0]) ?? table.step[part[0]],
       value: say(weigh(part)),
-      detail: detail?.(part[0]),
     }));
     open(dash, title, entries);
   }

@@ -158,7 +158,7 @@ const DashFilterBar = (() => {
       return arrow;
     });
 
-    const allTime = el("button", { class: "chip" }, t("All time"));
+    const allTime = el("button", { class: "chip" });
     allTime.onclick = () => {
       const { scope, archive } = now();
       const isAll = scope.period.kind === "all";
@@ -179,7 +179,7 @@ const DashFilterBar = (() => {
       "square phone-only push",
     );
     Object.assign(unfold, { ariaExpanded: "false", ariaLabel: t("Filters") });
-    const active = el("div", { class: "chips active-filters" });
+    const active = el("div", { class: "chips dash-active" });
     const toolbar = el(
       "div",
       { class: "toolbar list-toolbar dash-filters" },
@@ -188,10 +188,11 @@ const DashFilterBar = (() => {
       unfold,
       el(
         "div",
-        { class: "chips no-print" },
+        { class: "chips dash-facets no-print" },
         facets,
         FacetMenu.chip(t("Include"), () => flagChoices(now())),
       ),
+      active,
     );
 
     function update() {
@@ -199,12 +200,13 @@ const DashFilterBar = (() => {
       const { period } = dash.scope;
       label.textContent = DashPeriods.label(period);
       for (const [i, arrow] of arrows.entries()) arrow.disabled = !neighbour(dash, i || -1, short);
-      allTime.ariaPressed = String(period.kind === "all");
+      allTime.textContent = period.kind === "all" ? t("Latest month") : t("All time");
+      allTime.hidden = !dash.archive.days.length;
       for (const button of lengths) button.ariaPressed = String(button.value === period.kind);
       for (const [i, chip] of facets.entries()) chip.hidden = !varies(dash, DashScopes.FACETS[i]);
       Dom.fill(active, activeChips(dash, !short));
     }
-    return { elements: [toolbar, active], update };
+    return { element: toolbar, update };
   }
 
   return { create, show };

@@ -59,21 +59,6 @@ const DashNotes = (() => {
     return Widgets.tile(t("Cost"), Format.money(total.cost), note, href);
   }
 
-  /**
-   * As in the session list, a counted session brings all its subagents.
-   * @type {(dash: Dash, sessions: number[]) => number}
-   */
-  function subagentCount({ archive, scope }, sessions) {
-    const { top, session: owners } = archive.slots;
-    const isCounted = new Uint8Array(top.length);
-    for (const session of sessions) isCounted[session] = 1;
-    const isSelected = new Uint8Array(top.length);
-    for (const row of scope.rows) isSelected[owners[row]] = 1;
-    return archive.sessions.filter(
-      ({ parent, hidden }, i) => parent && !hidden && (isCounted[top[i]] || isSelected[i]),
-    ).length;
-  }
-
   /** @type {(dash: Dash, sessions: number[]) => number[]} */
   const needingALook = ({ archive }, sessions) =>
     sessions.filter((session) => archive.sessions[session].needsALook);
@@ -82,7 +67,7 @@ const DashNotes = (() => {
   function lookTile(dash, sessions) {
     const { length } = needingALook(dash, sessions);
     const href = length ? DashEvidence.listUrl(dash, { "needs-look": "only" }) : undefined;
-    const note = t("Errored, or graded C or worse");
+    const note = t("Errored, or below a B");
     return Widgets.tile(t("Need a look"), Format.number(length), note, href);
   }
 
@@ -144,11 +129,11 @@ const DashNotes = (() => {
 
   /** @param {Dash} dash says so if rows without a time were left out of the charts */
   function undated({ archive, scope }) {
-    const rows = scope.undated().filter((row) => archive.slots.hour[row] === null);
+    const rows = scope.rows.filter((row) => archive.slots.hour[row] === null);
     const count = DashSum.sessionsIn(archive, rows).length;
     const text = tn(
-      "{n} session has no dates in its log. It counts only in the totals of all time.",
-      "{n} sessions have no dates in their logs. They count only in the totals of all time.",
+      "{n} session has no dates in its log. It is in the totals, but in no chart over time.",
+      "{n} sessions have no dates in their logs. They are in the totals, but in no chart over time.",
       count,
     );
     return count > 0 && Dom.el("p", { class: "caption" }, text);
@@ -170,7 +155,6 @@ const DashNotes = (() => {
   }
 
   return {
-    ...{ lead, costLead, costTile, lookTile, lookPanel, figures, path, undated },
-    ...{ subagentCount, lacking },
+    ...{ lead, costLead, costTile, lookTile, lookPanel, figures, path, undated, lacking },
   };
 })();

@@ -128,7 +128,7 @@ const DashPage = (() => {
         page.period?.(asked, shown, state.params) ?? asked ?? DashPeriods.latestMonth(shown.days);
       const scope = DashScopes.select(shown, state.params, period);
       dash = { archive: shown, scope, state, signal: drawn };
-      if (!content.isConnected) Dom.fill(frame, tabs.length > 1 && nav, bar.elements, content);
+      if (!content.isConnected) Dom.fill(frame, tabs.length > 1 && nav, bar.element, content);
       width = frame.clientWidth;
       bar.update();
       updateLinks(view);

@@ -98,7 +98,8 @@ const DashPanel = (() => {
       );
       const select = el("select", { class: "field", "aria-label": label }, options);
       select.onchange = () => choose(select.value);
-      return { value, control: select };
+      const control = el("span", { class: "dash-select" }, select, Dom.icon("chevron-down"));
+      return { value, control };
     }
     const buttons = choices.map(([each, text]) =>
       el("button", { "aria-pressed": each === value, onclick: () => choose(each) }, text),

@@ -11,7 +11,7 @@ const DashSum = (() => {
     /** @type {DashSums} */
     // prettier-ignore
     const sums = {
-      rows, sessions: 0, cost: null, savings: null, active: null, agentSeconds: null,
+      rows, sessions: 0, subagents: 0, cost: null, savings: null, active: null, agentSeconds: null,
       prompts: 0, messages: 0, characters: 0, ownCalls: 0, calls: 0, failed: 0, unrecorded: 0,
       requests: 0, input: 0, output: 0, cacheRead: 0, cacheWrite: 0,
     };
@@ -33,10 +33,10 @@ const DashSum = (() => {
       const session = sessions[slots.session[row]];
       const isTimed = session.activeSeconds !== null;
       if (isTimed) sums.agentSeconds = (sums.agentSeconds ?? 0) + slots.activeSeconds[row];
+      if (counted !== slots.session[row]) sums[session.parent ? "subagents" : "sessions"] += 1;
+      counted = slots.session[row];
       if (session.parent) continue;
       if (isTimed) sums.active = (sums.active ?? 0) + slots.activeSeconds[row];
-      if (counted !== slots.session[row]) sums.sessions += 1;
-      counted = slots.session[row];
       sums.prompts += slots.prompts[row];
       sums.messages += slots.prompts[row] + slots.replies[row];
       sums.characters += slots.replyCharacters[row];

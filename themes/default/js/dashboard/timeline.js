@@ -4,6 +4,7 @@
 /** Panels that show figures over time. */
 const DashTimeline = (() => {
   const LEGEND_HEIGHT = 26;
+  const SHORTEST = 190;
   const TALLEST = 480;
 
   /** @type {() => Record<DashAxis["unit"], string>} */
@@ -67,6 +68,7 @@ const DashTimeline = (() => {
       return { title: buckets[i].label, lines, action };
     }
 
+    const hasLegend = Boolean(totals) || series.length > 1;
     const draw = asLines ? DashCharts.lines : DashCharts.columns;
     return DashPanel.create(dash, {
       ...options,
@@ -74,9 +76,10 @@ const DashTimeline = (() => {
       chart: (width, room) => [
         draw({
           ...{ label: options.title, width, buckets, series, unit, tip, pick },
-          height: height ?? Math.min(Math.max(room - LEGEND_HEIGHT, 190), TALLEST),
+          height:
+            height ?? Math.min(Math.max(room - (hasLegend ? LEGEND_HEIGHT : 0), SHORTEST), TALLEST),
         }),
-        (totals || series.length > 1) && DashCharts.legend(series),
+        hasLegend && DashCharts.legend(series),
       ],
       table: () => ({
         rows: [...buckets.keys()].filter((i) => !isEmpty(i)),

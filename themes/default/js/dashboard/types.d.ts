@@ -73,6 +73,7 @@ interface DashTables {
   failures: DashRows & {
     problem: number[];
     problems: [command: string, error: string][];
+    kind: string[];
     example: string[];
     recovered: boolean[];
     seconds: (number | null)[];
@@ -125,6 +126,7 @@ interface DashSums {
   /** The slots that were added up. */
   rows: number[];
   sessions: number;
+  subagents: number;
   /** Null where nothing is priced, or nothing timed. */
   cost: number | null;
   savings: number | null;
@@ -150,7 +152,7 @@ interface DashUnit {
   /** Follows a column's name in a CSV file. */
   csv?: string;
   /** The values to mark on an axis that must reach `max`, and their labels. */
-  ticks(max: number): number[];
+  ticks(max: number, mostSteps: number): number[];
   tick(value: number): string;
 }
 

@@ -3,6 +3,8 @@
 
 /** How fast agents answer and work, and the agents side by side. */
 const DashAgents = (() => {
+  const COMPARED = 6;
+
   /** @typedef {ReturnType<typeof paceOf> & {key: string, label: string, sums: DashSums}} Group */
 
   /** @param {Dash} dash @param {number[]} rows of the table of turns */
@@ -99,7 +101,7 @@ const DashAgents = (() => {
     ];
     const options = { name: "group", label: t("Group by"), choices };
     const { value: facet, control } = DashPanel.choice(dash.state, options);
-    const groups = groupsBy(dash, facet, turns).filter((group) => group.turns.length);
+    const groups = groupsBy(dash, facet, turns).filter((group) => group.turn.count);
     return DashPanel.create(dash, {
       ...{ id: "velocity", title: t("Velocity"), controls: control },
       note: t("Rates are per active minute"),
@@ -137,33 +139,22 @@ const DashAgents = (() => {
       ...paceColumns(dash),
     ];
     const figures = all.filter(({ value }) => agents.some((agent) => value(agent) !== null));
-    /** @param {Group} agent */
-    function card(agent) {
-      const onclick = () => DashFacets.filter(dash, { agent: agent.key });
-      const lines = figures.map(({ label, unit = count, value }) => {
+    /** @type {(agent: Group, rank: number) => DashColumn<DashColumn<Group>>} */
+    const column = (agent, rank) => ({
+      ...{ label: agent.label, unit: count, minor: agents.length > 2, csvOnly: rank >= COMPARED },
+      value: ({ value }) => value(agent),
+      cell({ value, unit = count }) {
         const figure = /** @type {number | null} */ (value(agent));
-        const largest = Math.max(...agents.map((each) => Number(value(each))));
-        const style = `--share:${largest ? (figure ?? 0) / largest : 0}`;
-        return [
-          Dom.el("dt", null, label),
-          Dom.el(
-            "dd",
-            { class: "numeric", style, title: figure === null && t("Not recorded by this agent") },
-            unit.format(figure),
-          ),
-        ];
-      });
-      return Dom.el(
-        "div",
-        { class: "dash-agent" },
-        Dom.el("h3", null, Dom.el("button", { class: "dash-name", onclick }, agent.label)),
-        Dom.el("dl", null, lines),
-      );
-    }
+        const largest = Math.max(...agents.slice(0, COMPARED).map((each) => Number(value(each))));
+        const style = `--share:${DashSum.ratio(figure, largest) ?? 0}`;
+        const title = figure === null && t("Not recorded by this agent");
+        return Dom.el("span", { class: "dash-gauge", style, title }, unit.format(figure));
+      },
+    });
+    const rest = agents.length - COMPARED;
     return DashPanel.create(dash, {
-      ...{ id: "agents", title: t("Agents side by side") },
+      ...{ id: "side-by-side", title: t("Agents side by side") },
       note: t("They were given different work and log different things, so this is no ranking"),
-      chart: () => Dom.el("div", { class: "dash-agents" }, agents.map(card)),
       table: () => ({
         rows: figures,
         limit: figures.length,
@@ -173,14 +164,16 @@ const DashAgents = (() => {
             value: ({ label, unit }) => DashCsv.heading(label, unit),
             cell: ({ label }) => label,
           },
-          ...agents.map((agent) => ({
-            ...{ label: agent.label, unit: count, minor: agents.length > 2 },
-            value: (/** @type {DashColumn<Group>} */ { value }) => value(agent),
-            cell: (/** @type {DashColumn<Group>} */ { value, unit }) =>
-              unit?.format(/** @type {number | null} */ (value(agent))),
-          })),
+          ...agents.map(column),
         ],
       }),
+      footer:
+        rest > 0 &&
+        Dom.el(
+          "span",
+          { class: "muted" },
+          t("These wrote the most. Filter by agent to compare the others, or download them all."),
+        ),
     });
   }
 
@@ -212,10 +205,10 @@ const DashAgents = (() => {
     return [
       lead,
       DashPanel.grid(
-        agents.length > 1 && sideBySide(dash, agents),
         overTime(dash, turns, "firstResponse", t("First response"), t("From prompt to first step")),
         overTime(dash, turns, "seconds", t("Turn time"), t("Active time to the last step")),
-        turns.length > 0 && velocity(dash, turns, total),
+        agents.length > 1 && sideBySide(dash, agents),
+        total.turn.count > 0 && velocity(dash, turns, total),
       ),
     ];
   }

@@ -105,7 +105,7 @@ const DashConcurrency = (() => {
     const showAll = () => state.set({ "all-lanes": "1" }, { push: false });
     const hasSubagents = lanes.some(({ session }) => session.parent);
     return DashPanel.create(dash, {
-      ...{ id: "lanes", title: DashDays.longLabel(shown.day) },
+      ...{ id: "lanes", title: t("Lanes: {day}", { day: DashDays.longLabel(shown.day) }) },
       note: t("At most {n} at once, first at {time}", {
         n: shown.peak,
         time: Format.time(opens + shown.at / 1000),

@@ -192,7 +192,7 @@ const DashCost = (() => {
     const uncached = { label, unit: DashUnits.tokens, of: (sums) => sums.input + sums.cacheWrite };
     return DashTimeline.panel(dash, {
       ...{ id: "cache", title: label, note: t("Prompt tokens read from the cache"), span: 8 },
-      ...{ axis, unit, asLines: true, alwaysLists: true, height: 130 },
+      ...{ axis, unit, asLines: true, alwaysLists: true },
       series: [{ label, colour: DashCharts.colour(0), values }],
       isEmpty: (i) => values[i] === null,
       list(i) {
@@ -221,7 +221,6 @@ const DashCost = (() => {
     return [
       lead,
       tiles(dash, total, families),
-      gaps(dash, families),
       DashPanel.grid(
         total.cost !== null && [
           DashTimeline.stacked(dash, { measure, facet: stack, controls }),
@@ -229,7 +228,7 @@ const DashCost = (() => {
           hitRate(dash),
           ranking("agent", t("Agents")),
         ],
-        breakdown(dash, total),
+        DashPanel.column(12, gaps(dash, families), breakdown(dash, total)),
         sessionTable(dash, families),
       ),
       Dom.el(

@@ -93,7 +93,7 @@ const DashHealth = (() => {
 
   /**
    * @param {Dash} dash
-   * @param {{id: string, title: string, name: string, total: number, more?: DashColumn<any>[],
+   * @param {{id: string, title: string, name: string, total?: number, more?: DashColumn<any>[],
    *   groups: {label: string, colour: string, sessions: number[]}[]}} options
    */
   function shares(dash, { id, title, name, total, groups, more = [] }) {
@@ -138,7 +138,7 @@ const DashHealth = (() => {
         })),
       }),
       shares(dash, {
-        ...{ id: "outcomes", title: t("Outcomes"), name: t("Outcome"), total: sessions.length },
+        ...{ id: "outcomes", title: t("Outcomes"), name: t("Outcome") },
         groups: Object.entries(Labels.outcome()).map(([outcome, label]) => ({
           ...{ label, colour: OUTCOME_COLOURS[outcome] ?? DashCharts.OTHER },
           sessions: byOutcome.get(outcome) ?? [],

@@ -5,7 +5,7 @@
 const DashProblems = (() => {
   const FIRST_PROBLEMS = 12;
   const EXAMPLES = 5;
-  const LISTED = 8;
+  const LISTED = 7;
   const SPARK_COLUMNS = 16;
 
   /** @typedef {ReturnType<typeof problemsOf>[number]} Problem */
@@ -123,13 +123,13 @@ const DashProblems = (() => {
     const ranked = DashSum.ranked(commonest, orders[order.value][1]);
     const axis = DashTimeline.axis(dash);
     return DashPanel.create(dash, {
-      ...{ id: "failures", title: t("Failures") },
+      ...{ id: "failures", title: t("Failures"), span: 8 },
       note: t("With the time and money spent until the agent was past them"),
       controls: [isMixed && which.control, order.control],
       chart: () =>
         ListControls.revealing(ranked, (problem) => problemRow(dash, axis, problem), {
           count: FIRST_PROBLEMS,
-          label: (rest) => t("Show more of {n}", { n: rest }),
+          label: (rest) => t("{n} more", { n: rest }),
         }),
       table: () => ({
         rows: ranked,
@@ -320,8 +320,9 @@ const DashProblems = (() => {
           : t("None came up twice."),
       ),
       DashPanel.grid(
-        DashPanel.column(sides.length ? 8 : 12, problemPanel(dash, problems), overTime(dash, rows)),
+        problemPanel(dash, problems),
         sides.length > 0 && DashPanel.column(4, sides),
+        overTime(dash, rows),
       ),
     ];
   }

@@ -7,7 +7,7 @@ const DashSummary = (() => {
 
   /** @type {(dash: Dash, total: DashSums, sessions: number[]) => HTMLElement} */
   function tiles(dash, total, sessions) {
-    const subagents = DashNotes.subagentCount(dash, sessions);
+    const { subagents } = total;
     const { length: days } = dash.scope.days;
     return Dom.el(
       "div",

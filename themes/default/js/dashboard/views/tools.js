@@ -4,13 +4,14 @@
 /** Tool calls by category, agent and time, how often they fail, and the skills in use. */
 const DashTools = (() => {
   const LISTED_SKILLS = 8;
+  const COMPARED_KINDS = 4;
 
   /** @type {() => Record<string, string>} */
   // prettier-ignore
   const categories = () => ({
     shell: t("Shell"), read: t("Read"), write: t("Write"), edit: t("Edit"), search: t("Search"),
     web: t("Web"), plan: t("Plan"), question: t("Question"), skill: t("Skill"),
-    subagent: t("Subagent"), mcp: t("MCP"), other: t("Other tools"),
+    subagent: t("Subagent"), mcp: t("MCP"), other: t("Uncategorised"),
   });
 
   /** @typedef {ReturnType<typeof tally> & {label: string}} Tally */
@@ -46,9 +47,19 @@ const DashTools = (() => {
 
   /** @type {(dash: Dash, title: string, rows: number[], counted?: "calls" | "failed") => void} */
   function list(dash, title, rows, counted = "calls") {
-    const table = dash.archive.tables.tools;
+    const { tools: table, failures } = dash.archive.tables;
+    const failuresOf = Map.groupBy(failures.session.keys(), (row) => failures.session[row]);
+    /** @param {number} row gives the step of its first failure */
+    function failedStep(row) {
+      const [, kind] = table.tools[table.tool[row]];
+      const found = failuresOf
+        .get(table.session[row])
+        ?.find((each) => failures.kind[each] === kind && failures.step[each] >= table.step[row]);
+      return failures.step[found ?? -1] ?? table.step[row];
+    }
     DashEvidence.ofRows(dash, title, {
       table,
+      step: counted === "failed" ? failedStep : undefined,
       rows: rows.filter((row) => table[counted][row]),
       weigh: (part) => DashSum.column(table[counted], part),
       say: (n) => (counted === "calls" ? tn("{n} call", "{n} calls", n) : t("{n} failed", { n })),
@@ -148,41 +159,52 @@ const DashTools = (() => {
     ];
   }
 
-  /** @type {(dash: Dash, rows: number[], kinds: Tally[], span: number) => HTMLElement | null} */
+  /** @type {(dash: Dash, rows: number[], kinds: (Tally & {key: string})[], span: number) => HTMLElement | null} */
   function byAgent(dash, rows, kinds, span) {
     const agentOf = dash.scope.valueOf("agent", dash.archive.tables.tools);
     const labelOf = (/** @type {string} */ agent) => DashFacets.label(dash, "agent", agent);
     const agents = tallies(dash, rows, agentOf, labelOf);
     if (agents.length < 2) return null;
-    /** @param {Tally} kind */
-    const line = ({ label, rows }) => ({
-      label,
-      cells: new Map(tallies(dash, rows, agentOf, String).map((cell) => [cell.key, cell])),
-    });
+    const { tools } = dash.archive.tables;
+    /** @param {Tally} agent */
+    const line = (agent) => {
+      const parts = tallies(dash, agent.rows, (row) => tools.tools[tools.tool[row]][1], String);
+      return { ...agent, byKind: new Map(parts.map((part) => [part.key, part])) };
+    };
     /** @typedef {ReturnType<typeof line>} Line */
-    /** @type {DashColumn<Line>[]} */
-    const perAgent = agents.flatMap(({ key, label }) => [
+    /** @type {(label: string, of: (line: Line) => Tally | undefined, more?: object) => DashColumn<Line>[]} */
+    const pair = (label, of, more) => [
       {
-        ...{ label, unit: DashUnits.count, minor: true },
-        value: ({ cells }) => cells.get(key)?.calls ?? null,
-        cell({ cells }) {
-          const cell = cells.get(key);
+        ...{ label, unit: DashUnits.count, ...more },
+        value: (row) => of(row)?.calls ?? null,
+        cell(row) {
+          const cell = of(row);
           const rate = Dom.el("span", { class: "caption dash-aside" }, Format.percent(cell?.rate));
           return cell && [Format.number(cell.calls), " ", rate];
         },
       },
       {
         ...{ label: `${label}, ${t("Failure rate")}`, unit: DashUnits.percent, csvOnly: true },
-        value: ({ cells }) => cells.get(key)?.rate ?? null,
+        value: (row) => of(row)?.rate ?? null,
       },
-    ]);
+    ];
     return DashPanel.create(dash, {
       ...{ id: "tools-by-agent", title: t("By agent"), span },
       note: t("Calls, and the share that failed"),
       table: () => ({
-        rows: kinds.map(line),
-        total: line({ label: t("Total"), ...tally(dash, rows) }),
-        columns: [{ label: t("Category"), value: (row) => row.label }, ...perAgent],
+        rows: agents.map(line),
+        limit: LISTED_SKILLS,
+        pick: ({ label, rows }) => list(dash, label, rows),
+        columns: [
+          { label: t("Agent"), value: (row) => row.label },
+          ...kinds.flatMap(({ key, label }, rank) =>
+            pair(label, (row) => row.byKind.get(key), {
+              minor: true,
+              csvOnly: rank >= COMPARED_KINDS,
+            }),
+          ),
+          ...pair(t("All"), (row) => row),
+        ],
       }),
     });
   }
@@ -293,7 +315,12 @@ const DashTools = (() => {
   }
 
   /** @returns {DashView} */
-  const view = () => ({ id: "tools", label: t("Tools"), needs: ["tools", "skills"], draw });
+  const view = () => ({
+    id: "tools",
+    label: t("Tools"),
+    needs: ["tools", "skills", "failures"],
+    draw,
+  });
 
   return { view };
 })();

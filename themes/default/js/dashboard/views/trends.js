@@ -128,7 +128,7 @@ const DashTrends = (() => {
       ),
     }));
     const [first] = DashSum.ranked(counted, ({ total }) => total);
-    const among = tn("In {n} message.", "In {n} messages.", messages);
+    const among = tn("There was {n} message.", "There were {n} messages.", messages);
     const answer = first.total
       ? tn("“{term}” came up once", "“{term}” came up {n} times", first.total, { term: first.term })
       : t("no mentions");
