@@ -74,9 +74,13 @@ const SearchCandidates = (() => {
    */
   async function inScope({ project, agent, from, to }) {
     const [byKey] = await Promise.all([Catalog.byKey(), Curation.ready()]);
-    /** @type {(session: CatalogSession | undefined) => boolean} */
-    const isHidden = (session) =>
-      !!session && (Curation.isHidden(session.key) || isHidden(byKey.get(session.parent ?? "")));
+    /** @param {CatalogSession} session */
+    function isHidden({ key }) {
+      // A set also visits what is added to it, and only once, should parents form a loop.
+      const lineage = new Set([key]);
+      for (const each of lineage) lineage.add(byKey.get(each)?.parent ?? each);
+      return [...lineage].some(Curation.isHidden);
+    }
     return [...byKey.values()].filter(
       (session) =>
         (!project || (session.project || SearchFilters.UNKNOWN_PROJECT) === project) &&

@@ -18,7 +18,10 @@ const SearchPalette = (() => {
     );
     /** @param {KeyboardEvent} event */
     function onKey(event) {
-      if (event.key !== "k" || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+      if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
+      // A keyboard for another script has a letter of its own on that key.
+      if (/^[a-z]$/i.test(event.key) ? event.key.toLowerCase() !== "k" : event.code !== "KeyK")
+        return;
       event.preventDefault();
       begin("");
     }
