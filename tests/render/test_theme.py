@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from markupsafe import Markup
@@ -30,6 +31,7 @@ def test_every_template_style_and_script_can_be_overridden(tmp_path):
     theme.assets.write(site)
     assets = bundles(site, ".css") + bundles(site, ".js")
     assets += theme.assets.text("css", "packed") + theme.assets.text("js", "packed")
+    assets += Path(ThemeFiles(theme.settings).paths["js/live.js"]).read_text()  # `serve` adds it
     assert len(names) > 50 and "--panel" not in assets
     for name, text in mine.items():
         if name.startswith("templates/"):

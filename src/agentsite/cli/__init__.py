@@ -19,8 +19,10 @@ _COMMANDS = {
     "list": "list",
     "usage": "usage",
     "export": "export",
+    "publish": "publish",
     "import": "import_",
     "forget": "forget",
+    "init": "init",
 }
 
 

@@ -12,7 +12,7 @@ from agentsite.errors import AgentsiteError
 from agentsite.output.writer import JOURNAL_PREFIX, STATE_FOLDER, FolderWriter, Written
 from agentsite.storage import load_derived, locked, replace_file, save_derived
 
-_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _GITIGNORE = b"# This site holds transcripts. Keep them out of the repository.\n*\n"
 # The manifest may have come with a stranger's repository, so it cannot name anything outside.
 _OWNABLE = re.compile(r"(?:\w[\w.@+~-]*/)*(?:\w[\w.@+~-]*|\.gitignore)")
@@ -34,7 +34,7 @@ def holds_site(folder: Path) -> bool:
     """Raises an error if the folder holds something else."""
     if (folder / STATE_FOLDER).is_dir() and not (folder / STATE_FOLDER).is_symlink():
         return True
-    if folder.exists() and (not folder.is_dir() or set(os.listdir(folder)) - _LITTER):
+    if folder.exists() and (not folder.is_dir() or set(os.listdir(folder)) - LITTER):
         raise AgentsiteError(
             f"{folder} is not empty and was not made by agentsite. Choose another folder with -o."
         )
@@ -140,7 +140,7 @@ def claim(folder: Path, on_wait: Callable[[], None]) -> Iterator[OutputFolder]:
             output.writer("gitignore").write(".gitignore", _GITIGNORE)
             yield output
     except AgentsiteError:
-        if not was_site and set(os.listdir(folder)) - _LITTER == {STATE_FOLDER, ".gitignore"}:
+        if not was_site and set(os.listdir(folder)) - LITTER == {STATE_FOLDER, ".gitignore"}:
             _unclaim(folder, remove=not existed)
         raise
 
