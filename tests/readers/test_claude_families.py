@@ -170,3 +170,14 @@ def test_renamed_copies_are_told_apart_by_content(tmp_path):
         session_id("a"): 2,
         session_id("b"): 2,
     }
+
+
+def test_a_log_named_alone_brings_its_own_subagents(tmp_path):
+    parent = ClaudeLog().turn("Go")
+    path = parent.write(tmp_path)
+    parent.subagent("nested").turn("Look").write(tmp_path)
+    parent.subagent("flat").turn("Look").write_to(path.with_name("agent-flat.jsonl"))
+    ClaudeLog("other").subagent("theirs").turn("Look").write_to(
+        path.with_name("agent-theirs.jsonl")
+    )
+    assert {each.id for each in read_sessions(path)} == {parent.id, "agent-nested", "agent-flat"}

@@ -99,7 +99,11 @@ class _Search:
         by_agent: dict[str, list[str]] = {}
         for file in self._new(location, files):
             if agent := self._known_agent(file) or self._recognise(file, location, is_file):
-                by_agent.setdefault(agent, []).append(file)
+                logs = by_agent.setdefault(agent, [])
+                logs.append(file)
+                if is_file:
+                    with reported(file, self.result.problems):
+                        logs += self._new(location, all_readers()[agent].subagent_logs(file))
         self._gather(location, by_agent, machine, local=False)
         return location
 

@@ -13,6 +13,7 @@ READER = Reader(
     is_log=files.is_log,
     sniff=files.sniff,
     gather=files.gather,
+    subagent_logs=files.subagent_logs,
     capture=files.capture,
     link=files.link,
     identify=files.identify,

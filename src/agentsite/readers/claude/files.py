@@ -33,6 +33,8 @@ _DESKTOP_FOLDERS = (
     ".config/Claude",
     "AppData/Roaming/Claude",
 )
+# Old logs can open with the title of every earlier session in their project.
+_RECORDS_BEFORE_CWD = 20_000
 _METADATA_KEYS = ("sessionId", "leafUuid", "snapshot")
 
 # A key's quotes are escaped inside any text, so these match only the records' own fields.
@@ -102,6 +104,15 @@ def gather(paths: Iterable[str]) -> Iterator[Source]:
         yield Source(path, sidecars)
 
 
+def subagent_logs(path: str) -> Iterator[str]:
+    log = Path(path)
+    if _UUID.fullmatch(log.stem):
+        yield from map(str, sorted(log.with_suffix("").glob("subagents/**/agent-*.jsonl")))
+        for flat in map(str, sorted(log.parent.glob("agent-*.jsonl"))):
+            if any(each.head.parent_id == log.stem for each in capture(Source(flat))):
+                yield flat
+
+
 def _session_folder(path: str) -> str:
     return path.rpartition(f"{os.sep}subagents{os.sep}")[0]
 
@@ -125,7 +136,7 @@ def capture(source: Source) -> Iterator[Capture]:
     log = FileStream(source.path)
     first: Record = {}
     opening: Record = {}
-    for record in first_records(log, is_record):
+    for record in first_records(log, is_record, most=_RECORDS_BEFORE_CWD):
         opening = opening or record
         if "cwd" in record or (not first and "sessionId" in record):
             first = record

@@ -122,10 +122,13 @@ def _skip_line(file: io.BufferedIOBase, part: bytes) -> None:
 
 
 def first_records(
-    stream: Stream, is_record: Callable[[Record], bool], report: Report = _ignore
+    stream: Stream,
+    is_record: Callable[[Record], bool],
+    report: Report = _ignore,
+    most: int = HEAD_RECORDS,
 ) -> Iterator[Record]:
     """The records at the start of a log, which say whose it is."""
-    return islice(RecordLines(stream, is_record, report, _HEAD_DAMAGE), HEAD_RECORDS)
+    return islice(RecordLines(stream, is_record, report, _HEAD_DAMAGE), most)
 
 
 def blocks(stream: Stream) -> Iterator[bytes]:

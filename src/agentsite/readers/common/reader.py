@@ -220,6 +220,8 @@ class Reader(NamedTuple):
     endings: tuple[str, ...] = (".jsonl",)
     # So is any file below a folder of this name, for logs whose ending says too little.
     telltale_folder: str = ""
+    # The logs of a session's subagents, for when the user names only the session's own.
+    subagent_logs: Callable[[str], Iterable[str]] = lambda path: ()
 
 
 def reading_in(module: str) -> Callable[[Family], list[Session]]:

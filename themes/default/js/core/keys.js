@@ -35,7 +35,12 @@ const Keys = (() => {
 
   function showHelp() {
     const { el } = Dom;
-    const rows = [...bound].map(({ keys, label }) => {
+    // A later binding takes a key over, as replay does.
+    const inForce = [...bound].filter(
+      (one, place, all) =>
+        !all.slice(place + 1).some(({ keys }) => one.keys.every((key) => keys.includes(key))),
+    );
+    const rows = inForce.map(({ keys, label }) => {
       const caps = keys.map((key) => el("kbd", null, NAMES[key] ?? key));
       return [el("dt", null, label), el("dd", null, caps)];
     });
