@@ -1,0 +1,277 @@
+"""`agentsite publish`"""
+
+import functools
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from msgspec.structs import replace
+
+from agentsite.cli.options import Command, with_scope
+from agentsite.cli.sharing import ask_password, encrypt_option, masking_report, with_contents
+from agentsite.cli.terminal import TerminalReporter, counted, plain, print_problems, warn
+
+if TYPE_CHECKING:
+    from agentsite.analysis.summary import Summary
+    from agentsite.build.library import Scope
+    from agentsite.config import Settings
+    from agentsite.publish.contents import Contents
+    from agentsite.publish.targets.target import Staged, Target
+
+# With more sessions than this, the confirmation counts them by project and does not name each.
+_NAMED_SESSIONS = 10
+
+_OPTIONS = [
+    click.option("--all", "everything", is_flag=True, help="Every session that is not hidden."),
+    click.option("-y", "--yes", is_flag=True, help="Do not ask first. The scan still runs."),
+    click.option("--dry-run", is_flag=True, help="Build, scan and report, and send nothing."),
+    click.option(
+        "--from", "paths", multiple=True, type=click.Path(path_type=Path), metavar="PATH",
+        help="Take sessions from these logs, and not from the archive.",
+    ),
+]  # fmt: skip
+remote_option = click.option(
+    "--remote", default="origin", show_default=True, metavar="NAME|URL",
+    help="A remote of the repository that you are in, or a repository's URL or path.",
+)  # fmt: skip
+machine_option = click.option(
+    "--machine", metavar="NAME", help="What readers know this machine as. [default: from settings]"
+)
+
+
+@click.group("publish", short_help="Make a site for other people, and send it somewhere.")
+def command() -> None:
+    """Build a separate site from the sessions that you select. Your own site is never sent.
+
+    Secrets, e-mail addresses, and user and host names are masked. The finished files are scanned,
+    and you are shown what goes where before anything does.
+
+    \b
+    Examples:
+      agentsite publish gist --session latest
+      agentsite publish pages --project shop --since 30d --encrypt
+      agentsite publish zip --all -o sessions.zip
+    """
+
+
+def _publishing(make_target: Callable[..., "Target"]) -> Command:
+    """Turn a function of the settings and a target's own options into the whole command."""
+
+    @functools.wraps(make_target)
+    def run(
+        scope: "Scope",
+        contents: "Contents",
+        everything: bool,
+        yes: bool,
+        dry_run: bool,
+        encrypt: bool = False,
+        **own: Any,
+    ) -> None:
+        _check_selection(scope, everything)
+        target = make_target(scope.settings, **own)
+        password = ask_password() if encrypt else None
+        # Only its owner can enter the folder.
+        with tempfile.TemporaryDirectory(prefix="agentsite-") as name:
+            scratch = Path(name)
+            if not dry_run:
+                target.connect(scratch)
+            staged = _stage(scope, contents, target, scratch, password)
+            if dry_run:
+                click.echo("This was a dry run, so nothing was published.")
+                return
+            if not yes:
+                _confirm()
+            for line in target.deliver(staged, scratch):
+                click.echo(plain(line))
+
+    whole = with_contents(with_scope()(run))
+    for option in reversed(_OPTIONS):
+        whole = option(whole)
+    return whole
+
+
+def _check_selection(scope: "Scope", everything: bool) -> None:
+    chosen = scope.selection
+    if not all(name.strip() for name in (*chosen.projects, *chosen.sessions)):
+        raise click.UsageError("--project and --session cannot be empty.")
+    # What is left after an exclusion is nearly everything, and a mistyped one leaves it all.
+    if not (everything or replace(chosen, excluded_projects=())):
+        raise click.UsageError(
+            "Say what to publish: --session, --project, --agent, --since or --until, or else --all."
+        )
+
+
+def _check_exclusions(scope: "Scope", summaries: Sequence["Summary"]) -> None:
+    from agentsite.readers.common.projects import matches
+
+    names = {name for each in summaries for name in (each.project or "unknown", each.cwd) if name}
+    for pattern in scope.selection.excluded_projects:
+        if not matches(names, [pattern]):
+            warn(f"--exclude-project {pattern} matches no project, so it leaves nothing out.")
+
+
+def _stage(
+    scope: "Scope", contents: "Contents", target: "Target", scratch: Path, password: str | None
+) -> "Staged":
+    """The archive is free again by the time that the user is asked."""
+    from agentsite.publish.source import open_shared
+    from agentsite.render.formats import size
+
+    with open_shared(scope, contents, TerminalReporter()) as source:
+        _check_exclusions(scope, source.library.measure())
+        staged = target.stage(source, scratch, password)
+        masking = masking_report(source)
+        print_problems(*source.problems())
+    total = f"{size(sum(staged.sizes.values()))} in {counted(len(staged.sizes), 'file')}"
+    readers = [target.audience[0].upper() + target.audience[1:]]
+    if password is not None:
+        readers = [
+            "Anyone who has the password",
+            f"The encrypted files are open to {target.audience}",
+        ]
+    sections = {
+        "What": _what(staged.summaries, contents, scope.settings),
+        "Where": [target.place[0].upper() + target.place[1:], *filter(None, [target.caution])],
+        "Readers": readers,
+        "Size": [total],
+        "Privacy": [*masking, "The scan of the finished files found no secret"],
+    }
+    for heading, lines in sections.items():
+        for number, line in enumerate(lines):
+            click.echo(f"{'' if number else heading:9}{plain(line).removesuffix('.')}")
+    return staged
+
+
+def _what(summaries: Sequence["Summary"], contents: "Contents", settings: "Settings") -> list[str]:
+    from agentsite.analysis.days import Calendar
+    from agentsite.publish.source import outermost
+
+    sessions = outermost(summaries)
+    facts = [counted(len(sessions), "session")]
+    if subagents := len(summaries) - len(sessions):
+        facts[0] += f" and {counted(subagents, 'subagent')}"
+    if times := [at for each in sessions for at in (each.started_at, each.ended_at) if at]:
+        days = map(Calendar(settings.timezone).day_at, (min(times), max(times)))
+        facts.append(" to ".join(dict.fromkeys(map(str, days))))
+    facts += {"prompts": ["prompts only"], "conversation": ["no tool calls"]}.get(
+        contents.detail, []
+    )
+    facts += ["some turns only"] * bool(contents.turns)
+    lines = [", ".join(facts)]
+    if len(sessions) <= _NAMED_SESSIONS:
+        lines += [f"- {each.project or 'unknown'}: {each.title[:70]}" for each in sessions]
+    else:
+        projects = Counter(each.project or "unknown" for each in sessions)
+        lines += [f"- {name}: {counted(n, 'session')}" for name, n in projects.most_common()]
+    if contents.images:
+        lines.append("With images and PDFs, in which nothing is masked")
+    return lines + ["With instruction files"] * contents.instructions
+
+
+def _confirm() -> None:
+    try:
+        if click.confirm("Publish?"):
+            return
+    except click.Abort:
+        click.echo()
+    hint = "" if sys.stdin.isatty() else " Where no one can answer, pass --yes."
+    raise click.ClickException(f"Nothing was published.{hint}")
+
+
+@command.command("dir", short_help="A folder for any static host.")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), default="published", show_default=True,
+    metavar="DIR",
+)  # fmt: skip
+@encrypt_option
+@_publishing
+def to_folder(settings: "Settings", output: Path) -> "Target":
+    """Write the site to a folder that is empty, or that was published to before."""
+    from agentsite.publish.targets.folder import Folder
+
+    return Folder(output.expanduser())
+
+
+@command.command("zip", short_help="An archive that works offline once unpacked.")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), default="sessions.zip", show_default=True,
+    metavar="FILE",
+)  # fmt: skip
+@encrypt_option
+@_publishing
+def to_zip(settings: "Settings", output: Path) -> "Target":
+    """Write the site as a zip file. Its reader unpacks it and opens index.html."""
+    from agentsite.publish.targets.zip_file import ZipFile
+
+    return ZipFile(output.expanduser())
+
+
+@command.command("pages", short_help="A branch for GitHub Pages.")
+@remote_option
+@click.option("--branch", default="gh-pages", show_default=True, metavar="NAME")
+@encrypt_option
+@_publishing
+def to_pages(settings: "Settings", remote: str, branch: str) -> "Target":
+    """Push the site to a branch as its only commit. Your working tree is not touched.
+
+    A Pages site is public even if its repository is private, so consider --encrypt.
+    """
+    from agentsite.publish.targets.pages import Pages
+
+    return Pages(remote, branch)
+
+
+@command.command("netlify", short_help="A Netlify site, through Netlify's CLI.")
+@click.option(
+    "--site", envvar="NETLIFY_SITE_ID", metavar="NAME|ID", help="[default: NETLIFY_SITE_ID]"
+)
+@encrypt_option
+@_publishing
+def to_netlify(settings: "Settings", site: str | None) -> "Target":
+    """Deploy to a Netlify site. Run `netlify login` first, or set NETLIFY_AUTH_TOKEN."""
+    from agentsite.publish.targets.netlify import Netlify
+
+    return Netlify(site)
+
+
+@command.command("gist", short_help="One HTML file in a secret gist.")
+@click.option("--public", is_flag=True, help="List the gist on your profile and in searches.")
+@encrypt_option
+@_publishing
+def to_gist(settings: "Settings", public: bool) -> "Target":
+    """Make a gist of one HTML file, with the token in GH_TOKEN or GITHUB_TOKEN, or through `gh`."""
+    from agentsite.publish.targets.gist import Gist
+
+    return Gist(public)
+
+
+@command.command("repo", short_help="Portable sessions, in a private git repository.")
+@remote_option
+@click.option(
+    "--clone", type=click.Path(exists=True, file_okay=False, path_type=Path), default=".",
+    metavar="DIR", help="The clone that names the remote. It is only read. [default: this folder]",
+)  # fmt: skip
+@click.option("--branch", metavar="NAME", help="[default: the repository's own]")
+@machine_option
+@click.option("--public", is_flag=True, help="Push even if anyone can read the repository.")
+@_publishing
+def to_repository(
+    settings: "Settings",
+    remote: str,
+    clone: Path,
+    branch: str | None,
+    machine: str | None,
+    public: bool,
+) -> "Target":
+    """Commit portable sessions to sessions/MACHINE/ and push them, from a scratch clone.
+
+    This is what the schedule of `agentsite init nightly` runs.
+    """
+    from agentsite.publish.git import find_remote
+    from agentsite.publish.targets.repository import Repository
+
+    return Repository(find_remote(remote, clone), branch, machine or settings.machine, public)
