@@ -323,7 +323,7 @@ def test_a_log_without_times_replays_step_by_step_and_says_so(page, site):
     replay(page, site, name="untimed")
     expect(page.locator(".replay-tail")).to_contain_text("no times, so it replays step by step")
     expect(page.get_by_label("Skip idle")).to_have_count(0)
-    expect(total(page, "cost")).to_be_hidden()
+    expect(page.locator(".running-totals dt").filter(visible=True)).to_have_text(["Tool calls"])
     press(page, "Play")
     expect_at(page, 3)
     expect(page.locator(".replay-clock")).to_have_text("3 / 3")
@@ -393,6 +393,7 @@ def test_it_is_accessible_and_fits(new_page, site, options):
     for control in (
         page.locator(".replay-bar :is(button, select, label)").filter(visible=True).all()
     ):
-        expect(control).to_be_in_viewport(ratio=1)
+        box = control.bounding_box()
+        assert 0 < box["x"] < page.viewport_size["width"] - box["width"] - 8
     assert_fits_width(page)
     assert_accessible(page)

@@ -177,6 +177,7 @@ def test_what_a_log_lacks_is_said_and_not_shown_as_zero(page, site):
     expect(panel.locator(".tile").first).to_have_text("Active time–This log has no times")
     expect(panel).to_contain_text("no token counts")
     expect(panel).to_contain_text("Calls by tool")
+    expect(panel).to_contain_text("Results are not recorded")
     expect(panel).not_to_contain_text(re.compile("Slowest|0s"))
 
 
@@ -187,7 +188,7 @@ def test_it_is_accessible_and_fits(new_page, site, options):
     page = new_page(**options)
     vitals(page, site)
     page.locator(".tabs").scroll_into_view_if_needed()
-    expect(page.locator("[data-tab=vitals]")).to_be_in_viewport(ratio=0.9)
+    expect(page.locator("[data-tab=vitals]")).to_be_in_viewport(ratio=0.99)
     for view in ("Chart", "Table"):
         press(page, view)
         assert_fits_width(page)

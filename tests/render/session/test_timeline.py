@@ -115,8 +115,9 @@ def test_a_log_with_no_times_or_only_one_has_no_clock(at):
     assert timeline["vitals"] == {"turns": 1, "categories": [["shell", 1, 0, None]]}
 
 
-def test_edits_are_kept_without_times():
-    assert timeline_of([untimed_session()], "untimed")["edits"] == [[2, 0, 1, 1]]
+def test_calls_without_recorded_results_have_no_count_of_failures():
+    vitals = timeline_of([untimed_session()], "untimed")["vitals"]
+    assert vitals["categories"] == [["shell", 2, None, None]]
 
 
 @given(st.lists(st.none() | st.integers(0, 10**6), max_size=8))

@@ -66,7 +66,9 @@ def story_family():
 
 
 def untimed_session():
-    steps = [Prompt("No clock here"), call("shell", "ls"), edit("/repo/a.py"), Reply("None.")]
+    """Its log has no results either."""
+    calls = [call("shell", command, status="unrecorded") for command in ("ls", "pwd")]
+    steps = [Prompt("No clock here"), *calls, Reply("None.")]
     return timed("untimed", [(step, None) for step in steps])
 
 

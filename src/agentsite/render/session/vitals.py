@@ -14,7 +14,8 @@ SLOWEST_CALLS = 5
 class Category(Struct, array_like=True, gc=False):
     kind: ToolKind
     calls: int = 0
-    failed: int = 0
+    # None if the log records the result of none of them.
+    failed: int | None = None
     # Parallel calls each add their own. None if none of its calls records a run time.
     seconds: float | None = None
 
@@ -55,7 +56,8 @@ def _categories(summary: Summary, timed: set[ToolKind]) -> list[Category]:
         for use in slot.tools:
             category = found.setdefault(use.kind, Category(use.kind))
             category.calls += use.calls
-            category.failed += use.failed
+            if use.unrecorded < use.calls:
+                category.failed = (category.failed or 0) + use.failed
             if use.kind in timed:
                 category.seconds = round((category.seconds or 0) + use.seconds, 3)
     return sorted(found.values(), key=lambda each: (-(each.seconds or 0), -each.calls, each.kind))

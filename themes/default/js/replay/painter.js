@@ -34,7 +34,8 @@ const Painter = (() => {
     if (!width || !context) return null;
     const palette = palettes.get(canvas) ?? readPalette(canvas);
     const density = devicePixelRatio;
-    const snap = (/** @type {number} */ value) => Math.round(value * density) / density;
+    // The nudge makes two neighbours round their shared edge the same way.
+    const snap = (/** @type {number} */ value) => Math.round(value * density + 1e-6) / density;
     [canvas.width, canvas.height] = [Math.round(width * density), Math.round(height * density)];
     context.scale(density, density);
     context.font = palette.font;

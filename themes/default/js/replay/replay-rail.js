@@ -86,7 +86,7 @@ const ReplayRail = (() => {
   }
 
   /** @param {SessionTimeline} timeline */
-  function create({ vitals, requests, calls, edits }) {
+  function create({ vitals, requests, calls, edits, recordsResults }) {
     const { el } = Dom;
     const hasContext = requests.some(({ context }) => context !== null);
     /** @type {[string, string, (totals: ReplayTotals) => number | null, (value: number | null) => string, unknown][]} */
@@ -94,7 +94,7 @@ const ReplayRail = (() => {
       ["cost", t("Cost"), (totals) => totals.cost, Format.money, true],
       ["tokens", t("Tokens"), (totals) => totals.tokens, Format.compact, requests.length],
       ["calls", t("Tool calls"), (totals) => totals.calls, Format.number, calls.length],
-      ["failures", t("Failures"), (totals) => totals.failures, Format.number, calls.length],
+      ["failures", t("Failures"), (totals) => totals.failures, Format.number, recordsResults],
     ];
     const figures = measures
       .filter((measure) => measure[4])

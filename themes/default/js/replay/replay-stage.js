@@ -5,7 +5,7 @@
 const ReplayStage = (() => {
   const STEPS_LOADED_AHEAD = 60;
   // Dragging across a long session should not load every segment on the way.
-  const DRAG_REST_MS = 90;
+  const DRAG_REST_MS = 150;
 
   /**
    * @param {SessionPageApi} page

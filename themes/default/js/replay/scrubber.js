@@ -49,6 +49,9 @@ const Scrubber = (() => {
       }
     }
 
+    /** @param {unknown[]} marks a crowd of them is drawn paler, or it would hide the playhead */
+    const strength = (marks) => Series.clamp(width / 12 / marks.length, 0.35, 1);
+
     function draw() {
       const brush = Painter.begin(canvas);
       if (!brush) return;
@@ -61,9 +64,9 @@ const Scrubber = (() => {
         const across = xOf(end) - xOf(start);
         if (across >= 2) box(xOf(start), TRACK_TOP, across, TRACK_HEIGHT);
       }
-      use("text", 0.75);
+      use("text", 0.75 * strength(edits));
       eachMark(edits, 3, (x) => box(x - 1, TRACK_TOP, 2, TRACK_HEIGHT));
-      use("violet", 0.85);
+      use("violet", 0.85 * strength(subagents));
       subagents.forEach(({ active }, i) => {
         for (const { start, end } of active) {
           const x = Math.min(xOf(start), width - 3);
@@ -71,9 +74,9 @@ const Scrubber = (() => {
         }
       });
       const [middle, bottom] = [MARKS_TOP + 7, MARKS_TOP + 11];
-      use("blue");
+      use("blue", strength(timeline.prompts));
       eachMark(timeline.prompts, 4, (x) => box(x - 1, MARKS_TOP, 2, bottom - MARKS_TOP, 1));
-      use("red");
+      use("red", strength(timeline.failures));
       eachMark(timeline.failures, 5, (x) =>
         shape([
           [x - 4, bottom],
@@ -81,7 +84,7 @@ const Scrubber = (() => {
           [x + 4, bottom],
         ]),
       );
-      use("green");
+      use("green", strength(commits));
       eachMark(commits, 7, (x) => box(x - 3.5, middle - 3, 7, 7, 3.4));
       update();
     }

@@ -86,6 +86,7 @@ const Timeline = (() => {
       start: data.start ?? 0,
       active: timed ? spans(seconds(data.active ?? [])) : [{ start: 0, end: duration }],
       failed: new Set(failures),
+      recordsResults: (data.vitals.categories ?? []).some(([, , failed]) => failed !== null),
       waited: new Set(data.waited),
       stopped: new Set(data.stopped),
       compactions: stepsOf("compaction"),

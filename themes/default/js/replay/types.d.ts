@@ -32,7 +32,7 @@ interface TimelineData {
     active?: number;
     turns?: number;
     longest_turn?: [step: number, seconds: number];
-    categories?: [kind: string, calls: number, failed: number, seconds: number | null][];
+    categories?: [kind: string, calls: number, failed: number | null, seconds: number | null][];
     slowest?: number[];
     window?: number;
   };

@@ -4,9 +4,11 @@
 /** The Vitals tab's figures and rankings. render/session/vitals.py works them out. */
 const VitalsFigures = (() => {
   /** @param {SessionTimeline} timeline */
-  function tiles({ vitals, calls, failures, took, kinds }) {
+  function tiles({ vitals, calls, failures, took, kinds, recordsResults }) {
     const { wall, active, turns = 0, longest_turn: longest, slowest = [] } = vitals;
     const [slow] = slowest;
+    let outcome = recordsResults ? t("None failed") : t("Results are not recorded");
+    if (failures.length) outcome = tn("{n} failed", "{n} failed", failures.length);
     const all = [
       active === undefined
         ? Widgets.tile(t("Active time"), Format.UNKNOWN, t("This log has no times"))
@@ -26,11 +28,7 @@ const VitalsFigures = (() => {
       Widgets.tile(
         t("Tool calls"),
         Format.number(calls.length),
-        failures.length
-          ? tn("{n} failed", "{n} failed", failures.length)
-          : calls.length
-            ? t("None failed")
-            : "",
+        calls.length ? outcome : "",
         failures.length ? `#s${failures[0]}` : undefined,
       ),
       slow !== undefined &&

@@ -43,7 +43,8 @@ const Vitals = (() => {
 
     function showZoom() {
       const hadFocus = whileZoomed.some((button) => button === document.activeElement);
-      for (const button of whileZoomed) button.hidden = !viewport.isZoomed();
+      // They keep their room, so that Zoom in stays under the finger.
+      for (const { style } of whileZoomed) style.visibility = viewport.isZoomed() ? "" : "hidden";
       if (hadFocus && !viewport.isZoomed()) zoomIn.focus();
     }
 
