@@ -67,6 +67,7 @@ def test_every_link_leads_somewhere(page, exports):
             page.goto("about:blank")
             visit(page, link)
             expect(page.locator("h1")).to_have_text("Survey subtitle")
+    assert page.locator(".share-menu button").count() == 1
     page.keyboard.press("/")
     assert not page.locator("dialog, [data-search-box], [aria-label='Star this session']").count()
 

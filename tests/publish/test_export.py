@@ -100,6 +100,9 @@ def test_hidden_sessions_and_subagents_are_left_out(home, out):
     delegate(log, "a9f8e7d6c5", "Do hiddentitle", "The hiddeninstruction", "hiddenfinding").write(
         home
     )
+    log.call("TaskOutput", {"task_id": "a9f8e7d6c5"}).result("Still hiddenfinding")
+    done = '<summary>Agent "Do hiddentitle" completed</summary><result>hiddenfinding</result>'
+    log.prompt(f"<task-notification><task-id>a9f8e7d6c5</task-id>{done}</task-notification>")
     log.reply("Agent a9f8e7d6c5 is done.").write(home)
     [subagent] = [row for row in home.sessions() if row["parent_id"]]
     key = subagent["page"].removeprefix("sessions/").removesuffix(".html")

@@ -99,6 +99,11 @@ def test_a_secret_from_one_family_is_masked_in_another_and_known_to_the_scan():
     assert not redactor.find_secrets(bare.steps[0].text.encode())
 
 
+def test_a_name_is_found_wherever_it_falls_in_a_long_text():
+    for padding in range(2**18 - 12, 2**18):
+        assert shared(" " * padding + "marisol x", users=["marisol", "x"]).strip() == f"{USER} x"
+
+
 def test_an_exception_keeps_an_address_or_a_name():
     text = "marisol wrote to help@example.com"
     assert shared(text, users=["marisol"], allow=("marisol", r".*@example\.com")) == text

@@ -91,14 +91,14 @@ def _selection(given: dict[str, Any], settings: "Settings") -> Any:
 
 def _agent_id(name: str) -> str:
     from agentsite.readers import all_readers
+    from agentsite.readers.common.reader import PORTABLE
 
     wanted = name.strip().lower().replace("-", " ")
-    for reader in all_readers().values():
+    agents = {name: reader for name, reader in all_readers().items() if name != PORTABLE}
+    for reader in agents.values():
         if wanted in (reader.id.replace("-", " "), reader.label.lower()):
             return reader.id
-    raise click.BadParameter(
-        f"{name!r} is none of {', '.join(all_readers())}.", param_hint="--agent"
-    )
+    raise click.BadParameter(f"{name!r} is none of {', '.join(agents)}.", param_hint="--agent")
 
 
 def parse_day(typed: str | None, option: str, today: date) -> date | None:

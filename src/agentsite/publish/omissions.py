@@ -9,6 +9,8 @@ from agentsite.publish.contents import Contents
 
 LEFT_OUT = "[Left out of this copy]"
 
+# A shorter id or title could be part of anything.
+_DISTINCTIVE = 7
 _INSTRUCTION_FILE = r"(?:AGENTS|CLAUDE|GEMINI|QWEN|MEMORY|copilot-instructions)(?:\.\w+)?\.md"
 _INSTRUCTIONS_LABEL = re.compile(
     rf"(?i:\binstructions\b|^system\b(?! reminder)|^memory$)|{_INSTRUCTION_FILE}"
@@ -16,19 +18,36 @@ _INSTRUCTIONS_LABEL = re.compile(
 _QUOTED_INSTRUCTIONS = re.compile(rf"Contents of [^\n]{{0,500}}?{_INSTRUCTION_FILE}")
 
 
-def detach(family: Sequence[Session], absent: Set[str], renamed: Container[str]) -> None:
+def detach(
+    family: Sequence[Session], absent: Set[str], absent_ids: Set[str], renamed: Container[str]
+) -> None:
     """Remove every pointer to an `absent` session, and what repeats its content.
 
     A pointer to a session that the archive never had stays: another machine may have that one.
     """
 
+    # What else in a parent's steps is about an absent subagent.
+    signs = {each for each in absent_ids if len(each) >= _DISTINCTIVE}
+
+    def mentions_one(*texts: str) -> bool:
+        return any(sign in text for sign in signs for text in texts)
+
+    def follows_one_up(call: ToolCall) -> bool:
+        """It waits for the subagent, or sends it more work."""
+        may = call.kind in ("subagent", "other") and not call.subagents
+        return may and mentions_one(call.target, str(call.arguments))
+
     def forget_subagents(steps: list[Step]) -> None:
-        for call in steps:
-            if isinstance(call, ToolCall) and not absent.isdisjoint(call.subagents):
-                # The call holds the subagent's title, instruction and answer.
-                call.subagents = [key for key in call.subagents if key not in absent]
-                call.target = call.description = call.text = call.note = ""
-                call.arguments, call.attachments, call.output = {}, [], LEFT_OUT
+        for step in steps:
+            if isinstance(step, Event) and step.kind in ("notification", "agent_message"):
+                if mentions_one(step.label, step.text):
+                    step.label, step.text = "", LEFT_OUT
+            elif isinstance(step, ToolCall) and not absent.isdisjoint(step.subagents):
+                signs.update([step.description] if len(step.description) >= _DISTINCTIVE else ())
+                step.subagents = [key for key in step.subagents if key not in absent]
+                _empty(step)
+            elif isinstance(step, ToolCall) and follows_one_up(step):
+                _empty(step)
 
     for session in family:
         # These serve only on the user's own machine, and may name another session's log.
@@ -41,7 +60,14 @@ def detach(family: Sequence[Session], absent: Set[str], renamed: Container[str])
             session.forked_from = session.forked_at = None
             session.name = session.name if session.key in renamed else None
             omit_summaries(session)
-        session.steps.rewrite(forget_subagents)
+        if absent:
+            session.steps.rewrite(forget_subagents)
+
+
+def _empty(call: ToolCall) -> None:
+    """It holds a subagent's title, instruction or answer."""
+    call.target = call.description = call.text = call.note = ""
+    call.arguments, call.attachments, call.output = {}, [], LEFT_OUT
 
 
 def omit_summaries(session: Session) -> None:

@@ -203,9 +203,10 @@ class _ShareJob(_Job, Generic[Result]):
                 each.key for each in sessions if absent & {each.forked_from, each.parent}
             )
             keep_detail(sessions, contents.detail)
-            detach(sessions, absent, renamed)
+            absent_ids = _ids(whole) - _ids(sessions)
+            detach(sessions, absent, absent_ids, renamed)
             withheld = withhold(sessions, contents)
-            identities = self._redactor.redact(sessions, _ids(whole) - _ids(sessions))
+            identities = self._redactor.redact(sessions, absent_ids)
             summaries = self._analyst.summarise(sessions)
             result = self.job(SharedFamily(sessions, summaries, self._analyst, orphans))
         return _Outcome(result, identities, withheld)

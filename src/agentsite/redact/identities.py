@@ -37,6 +37,8 @@ _BEFORE = {
     ),
     "host": re.compile(rb"(?:\b(?:HOST|HOSTNAME|COMPUTERNAME)=[\"']?|\w@|\b(?:Linux|Darwin) )\Z"),
 }
+_WINDOW = 2**18
+_LONGEST_NAME = 1024
 _ENDS_TEXT = re.compile(rb"\r?\n\n\xff")
 
 
@@ -76,7 +78,7 @@ class Identities:
         for start, end in _DEFAULT_HOST.spans(data):
             escaped = data[start - 1 : start] == b"\\"
             yield Finding(start + escaped, end, "host")
-        for index, start, end in self._automaton.find_matches_as_indexes(data.lower()):
+        for index, start, end in self._occurrences(data):
             kind, ordinary = self._traits[index]
             if not _is_word(data, start, end):
                 continue
@@ -85,6 +87,17 @@ class Identities:
                 yield Finding(*host.span(1), "host")
             if host or not ordinary or _stands_as_name(data, start, end, kind):
                 yield Finding(start, end, kind)
+
+    def _occurrences(self, data: bytes) -> Iterator[tuple[int, int, int]]:
+        """A window at a time, since a name of one letter may be found at every byte."""
+        offset = 0
+        while offset < len(data):
+            window, done = data[offset : offset + _WINDOW + _LONGEST_NAME].lower(), _WINDOW
+            for index, start, end in self._automaton.find_matches_as_indexes(window):
+                if start < _WINDOW and not window[end : end + 1].isalnum():
+                    done = max(done, end)
+                    yield index, offset + start, offset + end
+            offset += done
 
 
 def _spellings(name: str) -> list[str]:

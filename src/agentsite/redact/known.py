@@ -15,7 +15,7 @@ from agentsite.redact.finding import Finding
 from agentsite.redact.values import is_everyday
 
 # These say where a secret stood. A kind that says what it is replaces them.
-_VAGUE = frozenset(["api-key", "authorization", "cookie", "password", "secret", "token"])
+VAGUE_KINDS = frozenset(["api-key", "authorization", "cookie", "password", "secret", "token"])
 STARTS_WORD = re.compile(rb"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})")
 # A shorter secret could be part of an innocent word, number or hash.
 _DISTINCTIVE = 12
@@ -87,7 +87,7 @@ class KnownSecrets:
 
 
 def _keep_best(kinds: dict[str, str], value: str, kind: str) -> None:
-    if kinds.setdefault(value, kind) in _VAGUE and kind not in _VAGUE:
+    if kinds.setdefault(value, kind) in VAGUE_KINDS and kind not in VAGUE_KINDS:
         kinds[value] = kind
 
 

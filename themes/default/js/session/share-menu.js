@@ -1,4 +1,4 @@
-/* global Dom, Site, StepTools, Transfer, t */
+/* global Dom, StepTools, Transfer, t */
 "use strict";
 
 /** Copies a link to the current step, or the command that exports or publishes the session. */
@@ -8,7 +8,7 @@ const ShareMenu = (() => {
 
   /** @param {string} key */
   function commands(key) {
-    if (!KEY.test(key) || Site.packed) return [];
+    if (!KEY.test(key)) return [];
     return [
       [t("Copy command: export as HTML"), `agentsite export ${key} --format html`],
       [t("Copy command: export as Markdown"), `agentsite export ${key} --format md`],
@@ -17,11 +17,13 @@ const ShareMenu = (() => {
   }
 
   /** @param {SessionPageApi} page */
-  function create({ cursor, transcript }) {
+  function create({ cursor, rail, transcript }) {
     const { el } = Dom;
     const { key } = transcript.index;
     const copyLink = () => StepTools.copyLink(cursor.here(), key);
-    const buttons = commands(key).map(([label, command]) => {
+    // A copy for other people does not name its log, and the commands would not work for them.
+    const isOwn = rail.querySelector("[data-fact=source]");
+    const buttons = (isOwn ? commands(key) : []).map(([label, command]) => {
       const onclick = () => Transfer.copy(command, t("Copied: {command}", { command }));
       return el("button", { title: command, onclick }, Dom.icon("copy"), label);
     });
