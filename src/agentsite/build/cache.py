@@ -41,10 +41,12 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self._facts = folder / "facts"
         self._texts = folder / "text"
+        self._full_texts = folder / "full-text"
 
     def prepare(self) -> None:
         self._facts.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._texts.mkdir(exist_ok=True)
+        self._full_texts.mkdir(exist_ok=True)
 
     def load(self) -> dict[int, Facts]:
         """By the fingerprint of all that the family's facts were made from."""
@@ -54,8 +56,13 @@ class Cache:
         """Keep these and nothing else, so that what was removed or redacted leaves no trace."""
         save_derived(self._facts, facts)
         kept = {_name(document) for family in facts.values() for document in family.documents}
-        for name in set(os.listdir(self._texts)) - kept:
-            os.remove(self._texts / name)
+        _keep_only(self._texts, kept)
+        kept = {
+            _full_text_name(made_from, summary.key)
+            for made_from, family in facts.items()
+            for summary in family.summaries
+        }
+        _keep_only(self._full_texts, kept)
 
     def clear(self) -> None:
         self.save({})
@@ -71,6 +78,19 @@ class Cache:
             if xxhash.xxh3_64_intdigest(text := file.read()) == document.digest:
                 return text
         raise DamagedCacheError
+
+    def full_text_path(self, made_from: int, key: str) -> str:
+        """Of a session of the family with that fingerprint. See `search/full_text.py`."""
+        return os.path.join(self._full_texts, _full_text_name(made_from, key))
+
+
+def _keep_only(folder: Path, names: set[str]) -> None:
+    for name in set(os.listdir(folder)) - names:
+        os.remove(folder / name)
+
+
+def _full_text_name(made_from: int, key: str) -> str:
+    return f"{key}.{made_from:x}"
 
 
 def _name(document: Document) -> str:

@@ -16,6 +16,8 @@ from agentsite.errors import AgentsiteError
 from agentsite.model import Problem, Spool
 from agentsite.output.writer import FolderWriter, Written
 from agentsite.redact import Redactor
+from agentsite.search.document import index_text
+from agentsite.search.full_text import write_full_text
 from agentsite.storage import fingerprint
 
 if TYPE_CHECKING:
@@ -87,10 +89,10 @@ class FamilyJob:
             unknown.update(session.unknown_records)
         summaries = self._analyst.summarise(sessions)
         facts = Facts(summaries=summaries, secrets=secrets, unknown_records=unknown)
+        for session in sessions:
+            write_full_text(session, self.cache.full_text_path(plan.fingerprint, session.key))
         if self.destination is None:
             return facts, {}
-        from agentsite.search.document import index_text
-
         shown = [
             (session, summary)
             for session, summary in zip(sessions, summaries, strict=True)

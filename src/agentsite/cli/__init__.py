@@ -17,12 +17,14 @@ _COMMANDS = {
     "serve": "serve",
     "sources": "sources",
     "list": "list",
+    "search": "search",
     "usage": "usage",
     "export": "export",
     "publish": "publish",
     "import": "import_",
     "forget": "forget",
     "init": "init",
+    "mcp": "mcp",
 }
 
 

@@ -49,7 +49,7 @@ def index_text(session: Session) -> bytes:
     """Without the title: readers can rename sessions, so the browser matches titles itself."""
     stretch = _Stretch()
     for index, step in enumerate(session.steps):
-        for field, text in _texts(step):
+        for field, text in step_texts(step):
             if text:
                 stretch.add(index, field, text)
     return stretch.finish()
@@ -114,7 +114,7 @@ def _distinct_pieces(texts: list[str]) -> Iterator[set[bytes]]:
         start = end
 
 
-def _texts(step: Step) -> Iterator[tuple[Field, str]]:
+def step_texts(step: Step) -> Iterator[tuple[Field, str]]:
     """Every string that js/search/passages.js finds in the step's text chunks."""
     if isinstance(step, ToolCall):
         yield from _tool_texts(step)
@@ -158,8 +158,8 @@ def _leaves(arguments: dict[str, Any]) -> Iterator[str]:
     while pending:
         value = pending.pop()
         if isinstance(value, dict):
-            pending += (*value, *value.values())
+            pending += [each for pair in reversed(value.items()) for each in reversed(pair)]
         elif isinstance(value, list):
-            pending += value
+            pending += reversed(value)
         else:
             yield "null" if value is None else str(value)

@@ -1,0 +1,1 @@
+"""Finds and reads past work without a site, for the terminal and for agents."""

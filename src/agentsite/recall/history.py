@@ -1,0 +1,72 @@
+"""The sessions that may be consulted, and their text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+
+from agentsite.analysis.summary import Summary
+from agentsite.build.library import Library, Scope, open_library
+from agentsite.build.reporter import Reporter
+from agentsite.errors import AgentsiteError
+from agentsite.recall.hits import Hit, find_hits
+from agentsite.recall.query import Query
+from agentsite.search.full_text import Block, DamagedTextError, Message, read_blocks
+
+
+class History:
+    """Get one from `open_history`. Hidden sessions are not in it."""
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        # Parents come before their subagents.
+        self.summaries = library.selected()
+        self._plans = {
+            summary.key: plan
+            for plan in library.plans
+            for summary in library.facts[plan.fingerprint].summaries
+        }
+        self._tops: dict[str | None, Summary] = {}
+        for summary in self.summaries:
+            self._tops[summary.key] = self._tops.get(summary.parent, summary)
+
+    def top(self, summary: Summary) -> Summary:
+        """The session that a subagent worked for. Any other session is its own."""
+        return self._tops[summary.key]
+
+    def newest_first(self) -> list[Summary]:
+        """Subagents follow their session."""
+        return sorted(
+            self.summaries, key=lambda each: (-(self.top(each).ended_at or 0), self.top(each).key)
+        )
+
+    def revision(self, summary: Summary) -> str:
+        """Changes whenever the session's steps may have."""
+        return f"{self._plans[summary.key].fingerprint:x}"
+
+    def hits(self, summary: Summary, query: Query) -> Iterator[Hit]:
+        return find_hits(self._blocks(summary), query)
+
+    def messages(self, summary: Summary) -> Iterator[Message]:
+        return (Message(block, row) for block in self._blocks(summary) for row in block.rows)
+
+    def _blocks(self, summary: Summary) -> Iterator[Block]:
+        library, plan = self.library, self._plans[summary.key]
+        path = library.cache.full_text_path(plan.fingerprint, summary.key)
+        given = 0
+        for may_repair in (True, False):
+            try:
+                for block in islice(read_blocks(path), given, None):
+                    given += 1
+                    yield block
+                return
+            except DamagedTextError:
+                if may_repair:
+                    library.job()(plan)
+        raise AgentsiteError(f"{path} cannot be read, even after writing it again.")
+
+
+@contextmanager
+def open_history(scope: Scope, reporter: Reporter) -> Iterator[History]:
+    """Takes in new logs first, and holds the archive's lock."""
+    with open_library(scope, reporter) as library:
+        yield History(library)
