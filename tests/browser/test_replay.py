@@ -161,6 +161,7 @@ def test_buttons_and_keys_move_the_playhead(page, site):
     expect(button(page, "Play")).to_be_visible()
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Play or pause")
+    expect(page.get_by_role("dialog").get_by_text("Next step")).to_have_count(1)
 
 
 def test_idle_time_is_skipped_unless_switched_off_and_settings_are_kept(page, site):
