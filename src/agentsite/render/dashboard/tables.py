@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 import xxhash
 
 from agentsite.analysis.days import Calendar
-from agentsite.analysis.summary import Summary
+from agentsite.analysis.summary import QUARTER_SECONDS, Summary
 from agentsite.render.strings import t
 
 Table = dict[str, Any]
@@ -103,13 +103,20 @@ class Tables:
             "activeSeconds": _rounded(slots, "active_seconds", 1000),
             "cost": _dollars(slots, "cost_usd"),
             "savings": _dollars(slots, "cache_savings_usd"),
-            "calls": [sum([use.calls for use in slot.tools]) for slot in slots],
-            "failed": [sum([use.failed for use in slot.tools]) for slot in slots],
-            "unrecorded": [sum([use.unrecorded for use in slot.tools]) for slot in slots],
+            **self._call_totals(),
             "models": [model or "" for model in self._models],
             "top": _top_sessions(self._summaries),
             "bins": BINS,
         }
+
+    def _call_totals(self) -> Table:
+        calls, failed, unrecorded = ([0] * len(self._slots) for _ in range(3))
+        for row, slot in enumerate(self._slots):
+            for use in slot.tools:
+                calls[row] += use.calls
+                failed[row] += use.failed
+                unrecorded[row] += use.unrecorded
+        return {"calls": calls, "failed": failed, "unrecorded": unrecorded}
 
     def _tools(self) -> Table:
         uses, slots = _flattened(self._slots, "tools")
@@ -165,21 +172,24 @@ class Tables:
 
     def _intervals(self) -> Table:
         """Cut at local midnights. Times are milliseconds into the day, which may not last 24 h."""
-        bounds = _Memo(self._calendar.bounds)
+        bounds = _Memo(self._day_bounds)
         rows = []
         for session, summary in enumerate(self._summaries):
             for start, end in summary.intervals:
                 while start < end:
-                    day = self._calendar.day_at(start)
+                    day = (self._hours[int(start // QUARTER_SECONDS)] or 0) // 24
                     opens, closes = bounds[day]
                     # A clock that goes back across midnight revisits a day that has closed.
                     cut = min(end, closes) if closes > start else min(end, start + 60)
                     offsets = round((start - opens) * 1000), round((cut - opens) * 1000)
-                    rows.append((session, day.toordinal() - _EPOCH, *offsets))
+                    rows.append((session, day, *offsets))
                     start = cut
         names = ("session", "day", "start", "end")
         table: Table = {name: [row[i] for row in rows] for i, name in enumerate(names)}
-        return table | {"days": {day.toordinal() - _EPOCH: span for day, span in bounds.items()}}
+        return table | {"days": dict(bounds)}
+
+    def _day_bounds(self, day: int) -> tuple[float, float]:
+        return self._calendar.bounds(date.fromordinal(day + _EPOCH))
 
     def _simple(self, field: str, *names: str) -> Table:
         rows, places = self._rows(field)
@@ -231,8 +241,8 @@ def _dollars(rows: list[Any], field: str) -> list[float | None]:
 def _top_sessions(summaries: Sequence[Summary]) -> list[int]:
     """For each, the session that it works for: itself, unless its parent is in the site."""
     rows = {summary.key: row for row, summary in enumerate(summaries)}
-    tops: dict[int, int] = {}
-    for row in range(len(summaries)):
+    tops = {row: row for row, summary in enumerate(summaries) if not summary.parent}
+    for row in [row for row in range(len(summaries)) if row not in tops]:
         climbed: dict[int, None] = {}
         while row not in tops and row not in climbed:
             climbed[row] = None

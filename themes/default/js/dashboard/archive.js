@@ -1,4 +1,4 @@
-/* global Chunks, DashDays, t */
+/* global Chunks, DashDays, DashSlotSums, t */
 "use strict";
 
 /** Loads the tables that the build wrote. */
@@ -39,7 +39,8 @@ const DashArchives = (() => {
     }
     const shown = [...slots.session.keys()].filter((row) => !sessions[slots.session[row]].hidden);
     const tables = /** @type {DashTables} */ ({});
-    return { sessions, slots, tables, days: daysOf(slots, shown), today };
+    const figures = DashSlotSums.figuresOf(slots, sessions);
+    return { sessions, slots, figures, tables, days: daysOf(slots, shown), today };
   }
 
   /** @type {(archive: DashArchive, names: (keyof DashTables)[]) => Promise<unknown>} */

@@ -25,7 +25,7 @@ const DashFilterBar = (() => {
     const counts = new Map([...chosen, ...wider.undated().map(valueOf)].map((value) => [value, 0]));
     for (const { key, sums } of DashSum.by(archive, wider.rows, valueOf)) {
       // Some models are used by subagents alone.
-      counts.set(key, facet === "model" ? countOwners(archive, sums.rows) : sums.sessions);
+      counts.set(key, sums.sessions + (facet === "model" ? sums.subagents : 0));
     }
     const options = DashSum.ranked(counts, ([, count]) => count).map(([value, count]) => ({
       ...{ value, count },
@@ -33,9 +33,6 @@ const DashFilterBar = (() => {
     }));
     return FacetMenu.choices(facet, options, state);
   }
-
-  /** @type {(archive: DashArchive, rows: number[]) => number} */
-  const countOwners = ({ slots }, rows) => new Set(rows.map((row) => slots.session[row])).size;
 
   /** @param {Dash} dash */
   function flagChoices({ state }) {

@@ -6,6 +6,7 @@ const DashHeatmaps = (() => {
   const SHADES = 4;
   const LEFT = 34;
   const TOP = 20;
+  const CORNER = 3;
   const WEEKS_IN_YEAR = 53;
   const SMALLEST_CELL = 17;
   const MOST_STRIPS = 4;
@@ -31,6 +32,25 @@ const DashHeatmaps = (() => {
     );
 
   /**
+   * One path for all cells of a shade, which is far quicker to draw than an element for each.
+   * @type {(boxes: number[][], colour: string) => SVGElement}
+   */
+  function tiles(boxes, colour) {
+    const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
+    // The stroke rounds the corners, and takes back all of the inset but the gap.
+    const inset = CORNER + 1.25;
+    const outlines = boxes.map(([x, y, width, height]) => {
+      const [across, down] = [width, height].map((side) =>
+        Math.max(side - 2 * inset, 1).toFixed(1),
+      );
+      return `M${(x + inset).toFixed(1)} ${(y + inset).toFixed(1)}h${across}v${down}h-${across}z`;
+    });
+    path.setAttribute("d", outlines.join(""));
+    path.style.cssText = `fill:${colour};stroke:${colour};stroke-width:${2 * CORNER};stroke-linejoin:round`;
+    return path;
+  }
+
+  /**
    * Seven rows, Monday first. Cells run down each column in turn.
    * @param {{label: string, width: number, columns: number, tallest: number,
    *   cells: {shade: number, faint?: boolean}[], headings: [column: number, text: string][],
@@ -39,20 +59,22 @@ const DashHeatmaps = (() => {
   function grid({ label, width, columns, tallest, cells, headings, tip, pick }) {
     const step = (width - LEFT) / columns;
     const rise = Math.min(Math.max(step, SMALLEST_CELL), tallest);
-    const placed = cells.map(({ shade, faint }, i) => {
-      const [x1, y1] = [Math.floor(i / 7), i % 7];
-      const colour = faint && shade ? `var(--heat-faint-${shade})` : `var(--heat-${shade})`;
-      return { x1, x2: x1 + 1, y1, y2: y1 + 1, colour };
+    /** @type {DashSpots["box"]} */
+    const box = (i) => [LEFT + Math.floor(i / 7) * step, TOP + (i % 7) * rise, step, rise];
+    const byColour = Map.groupBy(cells.keys(), (i) => {
+      const { shade, faint } = cells[i];
+      return faint && shade ? `var(--heat-faint-${shade})` : `var(--heat-${shade})`;
     });
     const svg = DashCharts.plot({
       ...{ width, height: TOP + 7 * rise, margin: 0, marginLeft: LEFT, marginTop: TOP },
       x: { domain: [0, columns], axis: null },
       y: { domain: [7, 0], axis: null },
       marks: [
-        Plot.rect(placed, {
-          ...{ x1: "x1", x2: "x2", y1: "y1", y2: "y2", inset: step < 20 ? 1 : 1.5, rx: 3 },
-          fill: { value: "colour", scale: null },
-        }),
+        [...byColour].map(
+          ([colour, members]) =>
+            () =>
+              tiles(members.map(box), colour),
+        ),
         Plot.text(DashDays.weekdays(), {
           y: (/** @type {string} */ _, /** @type {number} */ row) => row + 0.5,
           ...{ text: Plot.identity, frameAnchor: "left", dx: -LEFT },
@@ -63,8 +85,6 @@ const DashHeatmaps = (() => {
         }),
       ],
     });
-    /** @type {DashSpots["box"]} */
-    const box = (i) => [LEFT + Math.floor(i / 7) * step, TOP + (i % 7) * rise, step, rise];
     return DashTip.overSpots(svg, label, { count: cells.length, box, tip, pick }, 7);
   }
 

@@ -7,15 +7,14 @@ const DashMatrix = (() => {
 
   /** @type {(dash: Dash, measure: DashMeasure, total: DashSums) => HTMLElement | null} */
   function panel(dash, measure, total) {
-    const { archive, scope } = dash;
+    const { archive } = dash;
+    const { slots } = archive;
     const projects = DashFacets.ranked(dash, "project", measure.of);
     const models = DashFacets.ranked(dash, "model", measure.of);
     if (projects.length < 2 || models.length < 2) return null;
     const named = models.length === MODELS + 1 ? models : models.slice(0, MODELS);
     const keys = new Set(named.map(({ key }) => key));
-    const modelOf = scope.valueOf("model");
-    /** @param {number} row */
-    const columnOf = (row) => (keys.has(modelOf(row)) ? modelOf(row) : null);
+    const columns = slots.models.map((model) => (keys.has(model) ? model : null));
 
     /** @typedef {{key: string | null, label: string, sums: DashSums}} Line */
     /** @type {Map<Line, Map<string | null, DashSums>>} */
@@ -23,7 +22,7 @@ const DashMatrix = (() => {
     /** Only the rows that are shown are worked out. */
     function cellOf(/** @type {Line} */ line, /** @type {string | null} */ model) {
       if (!worked.has(line)) {
-        const parts = DashSum.by(archive, line.sums.rows, columnOf);
+        const parts = DashSum.by(archive, line.sums.rows, (row) => columns[slots.model[row]]);
         worked.set(line, new Map(parts.map(({ key, sums }) => [key, sums])));
       }
       return worked.get(line)?.get(model);

@@ -46,8 +46,14 @@ const DashMentions = (() => {
    * @param {string[]} terms
    * @param {{signal: AbortSignal, onProgress: (done: number) => void}} options
    */
-  async function count({ slots, sessions: all }, sessions, terms, { signal, onProgress }) {
+  async function count(
+    { slots, tables: { turns }, sessions: all },
+    sessions,
+    terms,
+    { signal, onProgress },
+  ) {
     const slotsOf = Map.groupBy(slots.session.keys(), (row) => slots.session[row]);
+    const turnsOf = Map.groupBy(turns.session.keys(), (row) => turns.session[row]);
     const counters = terms.map((term) => ({
       ...of(slots, term),
       countIn: DashTerms.counter(term),
@@ -60,13 +66,17 @@ const DashMentions = (() => {
       const messages = await messagesOf(all[session].key, sessions.length <= KEPT_SESSIONS);
       const wanted = counters.filter(({ read }) => !read.has(session));
       const slotOf = DashTerms.slotFinder(slots, slotsOf.get(session) ?? []);
-      for (const message of messages) {
-        const text = message[3].normalize();
+      // A reply names its model, and a prompt has that of the turn which it opens.
+      const answeredBy = new Map(
+        turnsOf.get(session)?.map((row) => [turns.step[row], slots.models[turns.model[row]]]),
+      );
+      for (const [index, kind, at, written, model = answeredBy.get(index)] of messages) {
+        const text = written.normalize();
         for (const { bySlot, countIn } of wanted) {
           const found = countIn(text);
-          const slot = found ? slotOf(message) : undefined;
+          const slot = found ? slotOf({ step: index, kind, at, model }) : undefined;
           if (slot === undefined) continue;
-          const { count, step } = bySlot.get(slot) ?? { count: 0, step: message[0] };
+          const { count, step } = bySlot.get(slot) ?? { count: 0, step: index };
           bySlot.set(slot, { count: count + found, step });
         }
       }

@@ -53,12 +53,15 @@ const DashScopes = (() => {
 
     /**
      * Gives a row's value of a facet, as the URL spells it.
-     * @type {(facet: DashFacet, table?: DashRows) => (row: number) => string}
+     * @param {DashFacet} facet
+     * @param {DashRows} table
+     * @returns {(row: number) => string}
      */
-    const valueOf = (facet, { session, model } = slots) =>
-      facet === "model"
-        ? (row) => slots.models[model[row]]
-        : (row) => topOf(session[row])[facet] ?? "";
+    function valueOf(facet, { session, model } = slots) {
+      if (facet === "model") return (row) => slots.models[model[row]];
+      const values = slots.top.map((top) => sessions[top][facet] ?? "");
+      return (row) => values[session[row]];
+    }
 
     const rows = rowsOf(slots);
     /** The selected slots of any date. */

@@ -1,49 +1,10 @@
+/* global DashSlotSums */
 "use strict";
 
-/** Adds slots up. docs/analytics.md says which figures take in subagents. */
+/** Adds slots up, and takes ratios, percentiles and rankings. */
 const DashSum = (() => {
-  /**
-   * @param {DashArchive} archive
-   * @param {number[]} rows slots, in order
-   * @returns {DashSums}
-   */
-  function of({ sessions, slots }, rows) {
-    /** @type {DashSums} */
-    // prettier-ignore
-    const sums = {
-      rows, sessions: 0, subagents: 0, cost: null, savings: null, active: null, agentSeconds: null,
-      prompts: 0, messages: 0, characters: 0, ownCalls: 0, calls: 0, failed: 0, unrecorded: 0,
-      requests: 0, input: 0, output: 0, cacheRead: 0, cacheWrite: 0,
-    };
-    let counted = -1;
-    for (const row of rows) {
-      const cost = slots.cost[row];
-      if (cost !== null) {
-        sums.cost = (sums.cost ?? 0) + cost;
-        sums.savings = (sums.savings ?? 0) + (slots.savings[row] ?? 0);
-      }
-      sums.calls += slots.calls[row];
-      sums.failed += slots.failed[row];
-      sums.unrecorded += slots.unrecorded[row];
-      sums.requests += slots.requests[row];
-      sums.input += slots.input[row];
-      sums.output += slots.output[row];
-      sums.cacheRead += slots.cacheRead[row];
-      sums.cacheWrite += slots.cacheWrite[row];
-      const session = sessions[slots.session[row]];
-      const isTimed = session.activeSeconds !== null;
-      if (isTimed) sums.agentSeconds = (sums.agentSeconds ?? 0) + slots.activeSeconds[row];
-      if (counted !== slots.session[row]) sums[session.parent ? "subagents" : "sessions"] += 1;
-      counted = slots.session[row];
-      if (session.parent) continue;
-      if (isTimed) sums.active = (sums.active ?? 0) + slots.activeSeconds[row];
-      sums.prompts += slots.prompts[row];
-      sums.messages += slots.prompts[row] + slots.replies[row];
-      sums.characters += slots.replyCharacters[row];
-      sums.ownCalls += slots.calls[row];
-    }
-    return sums;
-  }
+  /** @type {(archive: DashArchive, rows: number[]) => DashSums} */
+  const of = ({ figures }, rows) => new DashSlotSums.Sums(figures, rows);
 
   /**
    * @template Key

@@ -51,11 +51,11 @@ const DashTerms = (() => {
    * The slot in which a prompt or reply was counted as a message.
    * @param {Pick<DashSlots, "quarter" | "step" | "prompts" | "replies" | "model" | "models">} slots
    * @param {number[]} rows the session's slots
-   * @returns {(entry: [step: number, kind: string, at: number | null, text: string, model?: string]) => number | undefined}
+   * @returns {(message: {step: number, kind: string, at: number | null, model?: string}) => number | undefined}
    */
   function slotFinder(slots, rows) {
     const byQuarter = Map.groupBy(rows, (row) => slots.quarter[row]);
-    return ([step, kind, at, , model]) => {
+    return ({ step, kind, at, model }) => {
       const counts = kind === "prompt" ? slots.prompts : slots.replies;
       const near = (at !== null && byQuarter.get(Math.floor(at / 900))) || rows;
       const possible = near.filter((row) => counts[row]);

@@ -104,6 +104,7 @@ interface DashTables {
 interface DashArchive {
   sessions: ListedSession[];
   slots: DashSlots;
+  figures: ReturnType<typeof DashSlotSums.figuresOf>;
   /** Only those that a view `needs` are there. */
   tables: DashTables;
   /** The days with any activity, in order. */
@@ -122,30 +123,7 @@ interface DashPeriod {
 type DashScope = ReturnType<typeof DashScopes.select>;
 type DashFacet = "project" | "agent" | "model" | "machine";
 
-interface DashSums {
-  /** The slots that were added up. */
-  rows: number[];
-  sessions: number;
-  subagents: number;
-  /** Null where nothing is priced, or nothing timed. */
-  cost: number | null;
-  savings: number | null;
-  active: number | null;
-  agentSeconds: number | null;
-  prompts: number;
-  messages: number;
-  characters: number;
-  /** Without those of subagents. */
-  ownCalls: number;
-  calls: number;
-  failed: number;
-  unrecorded: number;
-  requests: number;
-  input: number;
-  output: number;
-  cacheRead: number;
-  cacheWrite: number;
-}
+type DashSums = InstanceType<typeof DashSlotSums.Sums>;
 
 interface DashUnit {
   format(value: number | null): string;

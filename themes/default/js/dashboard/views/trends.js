@@ -225,7 +225,7 @@ const DashTrends = (() => {
   }
 
   /** @returns {DashView} */
-  const view = () => ({ id: "trends", label: t("Trends"), draw });
+  const view = () => ({ id: "trends", label: t("Trends"), needs: ["turns"], draw });
 
   return { view };
 })();
