@@ -6,7 +6,7 @@ The format is defined in google-gemini/gemini-cli (`chatRecordingService.ts`). C
 
 from agentsite.readers.common.documents import part_identity
 from agentsite.readers.common.reader import Reader, reading_in
-from agentsite.readers.gemini import files
+from agentsite.readers.gemini import files, guides
 
 READER = Reader(
     id=files.AGENT,
@@ -17,6 +17,7 @@ READER = Reader(
     gather=files.gather,
     capture=files.capture,
     identify=part_identity("id"),
+    guides=guides.guides,
     read=reading_in(f"{__name__}.chat"),
     endings=(".jsonl", ".json"),
 )

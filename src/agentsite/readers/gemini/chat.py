@@ -45,9 +45,6 @@ class _Chat:
         self._draft = draft = Draft(head, label, capture.source, family.spool)
         self._is_subagent = bool(head.parent_id)
         self._first_steps: dict[str, int] = {}
-        # Where the steps that no rewind has reached begin and end.
-        self._live: list[range] = []
-        self._live_from = 0
         self._requests: dict[str, list[Request]] = {}
         self._said: set[int] = set()
         # Words that the user has said before. What comes next tells whether they were said again.
@@ -76,7 +73,8 @@ class _Chat:
             self._repeats.clear()
         elif "$rewindTo" in record:
             self._accept_repeats()
-            self._rewind(text(record["$rewindTo"]))
+            target = text(record["$rewindTo"])
+            self._draft.rewind(self._first_steps.get(target, len(self._draft.steps)))
         elif "sessionId" in header:
             self._accept_repeats()
         elif record.keys().isdisjoint(("$set", "field")):
@@ -85,17 +83,6 @@ class _Chat:
         # A subagent's summary is its result.
         if text(header.get("summary")) and not self._is_subagent:
             self._draft.session.name = header["summary"]
-
-    def _rewind(self, message_id: str) -> None:
-        end = len(self._draft.steps)
-        start = self._first_steps.get(message_id, end)
-        self._live.append(range(self._live_from, end))
-        self._live_from = end
-        while self._live and self._live[-1].stop > start:
-            steps = self._live.pop()
-            self._draft.abandon(range(max(steps.start, start), steps.stop))
-            if steps.start < start:
-                self._live.append(range(steps.start, start))
 
     def _message(self, message: Record) -> None:
         kind, own_id = message.get("type"), text(message.get("id"))
@@ -128,7 +115,7 @@ class _Chat:
         at = timestamp(message.get("timestamp"))
         for response in parts.responses:
             call = self._draft.call_for_result(text(response.get("id")), at)
-            if call.status == "pending":
+            if _lacks_result(call):
                 call.name, call.ended_at = call.name or text(response.get("name")), at
                 complete(call, parts._replace(responses=[response]), None, None)
         if parts.responses:
@@ -186,7 +173,7 @@ class _Chat:
         # Some providers number calls afresh in each turn.
         if call is None or (is_new and "status" in given and call.status != "pending"):
             draft.add_call(call := call_of(given, at, model))
-        if call.status == "pending" and (given.get("status") in _ENDED or given.get("result")):
+        if _lacks_result(call) and (given.get("status") in _ENDED or given.get("result")):
             call.ended_at = timestamp(given.get("timestamp"))
             result = split_parts(given.get("result"))
             complete(call, result, given.get("status"), given.get("resultDisplay"))
@@ -197,12 +184,17 @@ class _Chat:
 
     def _notice(self, kind: str, said: str, at: float | None) -> None:
         if said == "Request cancelled.":
-            self._draft.event("interruption", at)
+            self._draft.interrupt(at)
         elif kind == "error" and said.startswith("[API Error"):
             detail = said.removeprefix("[API Error: ").removesuffix("]")
             self._draft.event("api_error", at, text=detail, failed=True)
         else:
             self._draft.event("notice", at, kind.capitalize(), said, failed=kind == "error")
+
+
+def _lacks_result(call: ToolCall) -> bool:
+    """A cancelled call's result may be logged after the notice of its cancellation."""
+    return call.status in ("pending", "interrupted") and not call.output
 
 
 def _thought(thought: Record) -> str:

@@ -86,7 +86,7 @@ class _Transcript:
         for stream in self._streams:
             read_entries(draft, stream, "id", take_item)
         if self._reverted_from is not None:
-            draft.abandon(range(self._reverted_from, len(draft.steps)))
+            draft.rewind(self._reverted_from)
         return draft.finish()
 
     def _parts(self, listed: list[Record]) -> list[Record]:

@@ -32,19 +32,18 @@ def read_family(family: Family) -> list[Session]:
             draft.session.forked_from = session_key(AGENT, source)
     ledger.settle()
     for key, meta in metas.items():
-        _join_to_caller(drafts[key].session, meta, drafts)
+        _join_to_caller(drafts[key], meta, drafts)
     sessions = [draft.finish() for draft in drafts.values()]
     return sessions + read_chats(family._replace(captures=old), LABEL)
 
 
-def _join_to_caller(child: Session, meta: Record, drafts: dict[str, Draft]) -> None:
+def _join_to_caller(draft: Draft, meta: Record, drafts: dict[str, Draft]) -> None:
+    child = draft.session
     child.role = text(meta.get("agentType")) or child.role
     child.name = text(meta.get("description")) or None
     above = session_key(AGENT, f"{child.parent_id}/agent-{text(meta.get('parentAgentId'))}")
     caller = drafts.get(above) or drafts.get(child.parent or "")
     if caller and caller.session is not child:
-        child.parent, child.parent_id = caller.session.key, caller.session.id
         # A subagent's id ends with that of its call.
         call_id = text(meta.get("toolUseId")) or child.id.removeprefix(f"agent-{child.role}-")
-        if call := caller.call(call_id):
-            call.subagents.append(child.key)
+        caller.adopt(draft, call_id)

@@ -5,6 +5,7 @@ from agentsite.readers.common.branches import Branches
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.forks import Owners
 from agentsite.readers.common.reader import Record, Stream
+from agentsite.readers.common.tools import tag_text
 from agentsite.readers.common.values import integer, table, tables, text, timestamp
 from agentsite.readers.gemini.parts import Parts, split_parts
 from agentsite.readers.gemini.tools import call_of, complete
@@ -106,8 +107,9 @@ class Transcript:
             draft.session.name = text(payload.get("customTitle")) or None
         elif subtype == "chat_compression":
             history = tables(payload.get("compressedHistory"))
-            summary = split_parts(history[0].get("parts")).texts if history else []
-            draft.event("compaction", at, text="\n".join(summary))
+            said = "\n".join(split_parts(history[0].get("parts")).texts) if history else ""
+            trigger = text(table(payload.get("info")).get("triggerReason"))
+            draft.event("compaction", at, trigger, tag_text(said, "state_snapshot") or said)
         elif subtype == "slash_command":
             self._command(payload, at)
         elif not subtype.startswith(_BOOKKEEPING):

@@ -1,0 +1,1 @@
+"""Runs real agents against a scripted model, and checks how agentsite reads their logs."""
