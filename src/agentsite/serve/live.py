@@ -32,18 +32,12 @@ class LiveBuild:
         self._publish()
 
     def changes(self, settings_files: Sequence[Path]) -> Iterator[None]:
-        def places() -> list[str | Path]:
+        def places() -> Iterator[str | Path]:
             settings = self._scope.settings
-            archive = [settings.archive_folder / name for name in (CURATION_FILE, "forgotten")]
-            theme = filter(
-                None, [settings.overrides, Path(settings.theme).is_absolute() and settings.theme]
-            )
-            return [
-                *(place.path for place in self._report.locations),
-                *settings_files,
-                *archive,
-                *theme,
-            ]
+            yield from (place.path for place in self._report.locations)
+            yield from settings_files
+            yield from (settings.archive_folder / name for name in (CURATION_FILE, "forgotten"))
+            yield from self._theme_folders
 
         return self._watcher.changes(places)
 
@@ -54,10 +48,9 @@ class LiveBuild:
         return self._report
 
     def _publish(self) -> None:
-        files = self._report.files
-        self.site.live_script = Path(
-            ThemeFiles(self._scope.settings).paths["js/live.js"]
-        ).read_bytes()
+        files, theme = self._report.files, ThemeFiles(self._scope.settings)
+        self._theme_folders = theme.folders
+        self.site.live_script = Path(theme.paths["js/live.js"]).read_bytes()
         self.site.files = files
         self.site.revision = f"{fingerprint(sorted(files.items())):x}"
 
