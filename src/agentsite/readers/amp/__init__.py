@@ -6,12 +6,20 @@ Amp publishes no schema. Checked in January 2027 against published threads of Fe
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from agentsite.readers.common.documents import document_stream, fields_of, part_identity
+from agentsite.readers.common.documents import (
+    document_stream,
+    fields_of,
+    is_part,
+    part_identity,
+    quick_fields,
+)
 from agentsite.readers.common.folders import data_folder, path_of_uri
+from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import (
     Capture,
     FileStream,
     Head,
+    Links,
     Reader,
     Record,
     Source,
@@ -40,13 +48,21 @@ def workspace(fields: Record) -> Record:
 
 def _capture(source: Source) -> Iterator[Capture]:
     log = document_stream(FileStream(source.path), "messages", MESSAGE_ID)
-    fields = fields_of(log)
+    fields = quick_fields(source.path, "id", "env") or fields_of(log)
     head = Head(
         agent=READER.id,
         id=text(fields.get("id")) or Path(source.path).stem,
         cwd=path_of_uri(workspace(fields).get("uri")) or None,
     )
     yield Capture(head, source.path, {LOG: log})
+
+
+def _link(capture: Capture) -> Links:
+    """A fork starts with the same prompt, sent at the same millisecond."""
+    parts = first_records(capture.streams[LOG], is_part)
+    first = next((table(part["item"]) for part in parts if "item" in part), {})
+    sent_at = table(first.get("meta")).get("sentAt")
+    return Links([repr((sent_at or capture.head.key, first.get("content"))).encode()])
 
 
 READER = Reader(
@@ -56,6 +72,7 @@ READER = Reader(
     is_log=lambda path: path.endswith(".json"),
     sniff=_sniff,
     capture=_capture,
+    link=_link,
     identify=part_identity(MESSAGE_ID),
     read=reading_in(f"{__name__}.transcript"),
     endings=(".json",),

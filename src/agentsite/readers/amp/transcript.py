@@ -9,6 +9,7 @@ from agentsite.readers.common.calls import ToolTable, tool_call, use_diff
 from agentsite.readers.common.documents import entry_id, fields_of, read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.folders import path_of_uri
+from agentsite.readers.common.forks import Owners
 from agentsite.readers.common.reader import Capture, Family, Record
 from agentsite.readers.common.tools import take_line_numbers
 from agentsite.readers.common.usage import counted_request
@@ -45,7 +46,8 @@ _STATUSES: dict[str, Status] = {
 
 
 def read_family(family: Family) -> list[Session]:
-    return [_Thread(capture, family).read() for capture in family.captures]
+    owners, threads = Owners(family), [_Thread(capture, family) for capture in family.captures]
+    return [thread.read(owners) for thread in sorted(threads, key=lambda thread: thread.created)]
 
 
 def _make_call(name: str, given: Any, call_id: str) -> ToolCall:
@@ -56,6 +58,7 @@ class _Thread:
     def __init__(self, capture: Capture, family: Family) -> None:
         self._log = capture.streams[LOG]
         self._fields = fields_of(self._log)
+        self.created = timestamp(self._fields.get("created")) or 0
         self._draft = Draft(capture.head, READER.label, capture.source, family.spool)
         traces = tables(table(self._fields.get("meta")).get("traces"))
         self._results_at = {
@@ -65,7 +68,7 @@ class _Thread:
         }
         self._last_reply: str | None = None
 
-    def read(self) -> Session:
+    def read(self, owners: Owners) -> Session:
         draft, fields, session = self._draft, self._fields, self._draft.session
         platform = table(table(table(fields.get("env")).get("initial")).get("platform"))
         branch = text(table(workspace(fields).get("repository")).get("ref"))
@@ -74,7 +77,8 @@ class _Thread:
         session.agent_version = text(platform.get("clientVersion")) or None
         session.automated = "Execute Mode" in text(platform.get("client"))
         session.resume = ["amp", "threads", "continue", session.id]
-        read_entries(draft, self._log, MESSAGE_ID, self._take)
+        take = owners.own_records(draft, lambda message: hash(repr(message)), self._take)
+        read_entries(draft, self._log, MESSAGE_ID, take)
         if not session.requests:
             self._use_ledger()
         return draft.finish()
@@ -92,8 +96,7 @@ class _Thread:
         draft, usage = self._draft, table(message.get("usage"))
         at, model = timestamp(usage.get("timestamp")), text(usage.get("model")) or None
         self._last_reply = entry_id(message, MESSAGE_ID)
-        # A fork starts with copies of replies that were billed before it was made.
-        if usage and not (at and at < (timestamp(self._fields.get("created")) or 0) - 60):
+        if usage:
             draft.session.requests += _request(usage, at, model, len(draft.steps))
             draft.session.context_window = count(usage.get("maxInputTokens")) or None
         add_blocks(draft, message.get("content"), at, model, _make_call)
@@ -138,7 +141,8 @@ class _Thread:
             tokens = table(event.get("tokens"))
             usage = {"inputTokens": tokens.get("input"), "outputTokens": tokens.get("output")}
             at, model = timestamp(event.get("timestamp")), text(event.get("model")) or None
-            self._draft.session.requests += _request(usage, at, model, len(self._draft.steps))
+            if not self._draft.session.forked_from or (at or 0) >= self.created:
+                self._draft.session.requests += _request(usage, at, model, len(self._draft.steps))
 
 
 def _request(usage: Record, at: float | None, model: str | None, step: int) -> list[Request]:

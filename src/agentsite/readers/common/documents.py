@@ -4,6 +4,7 @@ Each top-level member becomes `{"field": {name: value}}`, and each entry of the 
 list `{"item": entry}`. A last line, `{"kept": [id, ...]}`, names the entries still in that list.
 """
 
+import os
 from collections.abc import Callable, Generator, Hashable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from agentsite.readers.common.draft import Draft
 
 _FIELD = b'{"field":'
+_LOADED_AT_ONCE = 64 * 2**20
 _KEPT = b'{"kept":'
 
 
@@ -65,6 +67,15 @@ def fields_of(lines: Stream) -> Record:
             if line.startswith(_FIELD):
                 fields |= table(table(decoded(line)).get("field"))
     return fields
+
+
+def quick_fields(path: str, *names: str) -> Record:
+    """Some members of a document on disk. Empty if it is damaged, or too large to load at once."""
+    if os.path.getsize(path) <= _LOADED_AT_ONCE:
+        with suppress(msgspec.DecodeError, RecursionError, UnicodeError), open(path, "rb") as file:
+            members = msgspec.json.decode(file.read(), type=dict[str, msgspec.Raw])
+            return {name: decoded(bytes(members[name])) for name in names if name in members}
+    return {}
 
 
 def is_part(record: Record) -> bool:

@@ -1,5 +1,7 @@
 """Reads a Kimi session together with its subagents and forks."""
 
+from functools import partial
+
 from agentsite.model import Session
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.folders import sidecar_fields
@@ -33,7 +35,8 @@ def read_family(family: Family) -> list[Session]:
         def take(record: Record, cli: CliWire = cli, code: CodeWire = code) -> None:
             (cli if is_cli_record(record) else code).take(record)
 
-        draft.read(capture.streams[LOG], is_record, owners.own_records(draft, identity, take))
+        identify = partial(_copied_as, capture.head.id if capture.head.scoped else None)
+        draft.read(capture.streams[LOG], is_record, owners.own_records(draft, identify, take))
         drafts += [draft, *cli.inline_subagents()]
         for agent_id, call_id in (cli.spawns | code.spawns).items():
             callers[session_id, agent_id] = (draft, call_id)
@@ -41,6 +44,11 @@ def read_family(family: Family) -> list[Session]:
         if caller := callers.pop((draft.session.parent_id, draft.session.id), None):
             caller[0].adopt(draft, caller[1])
     return [draft.finish() for draft in drafts]
+
+
+def _copied_as(subagent: str | None, record: Record) -> tuple[str | None, bytes] | None:
+    """Subagents that start together can write equal records, which are not copies."""
+    return (subagent, own) if (own := identity(record)) else None
 
 
 def _forking_order(capture: Capture) -> tuple[bool, float, list[float], str]:
@@ -53,6 +61,13 @@ def _forking_order(capture: Capture) -> tuple[bool, float, list[float], str]:
     return copied, timestamp(state.get("createdAt")) or 0, times, capture.head.id
 
 
+def _has_stand_in_title(state: Record) -> bool:
+    """Until it is named, a session's title is a first prompt, which may be a subagent's."""
+    if "titleKind" in state:
+        return bool(state["titleKind"] == "replaceable")
+    return False in (state.get("title_generated"), state.get("isCustomTitle"))
+
+
 def _describe(session: Session, capture: Capture) -> None:
     state, meta = sidecar_fields(capture.streams, STATE), sidecar_fields(capture.streams, META)
     session.resume = ["kimi", "--session", session.parent_id or session.id]
@@ -60,5 +75,5 @@ def _describe(session: Session, capture: Capture) -> None:
         labels = table(table(table(state.get("agents")).get(session.id)).get("labels"))
         session.role = text(meta.get("subagent_type") or labels.get("profileName")) or None
         session.name = text(meta.get("description")) or None
-    elif state.get("title_generated") is not False:  # else a stand-in, maybe a subagent's prompt
+    elif not _has_stand_in_title(state):
         session.name = text(state.get("custom_title") or state.get("title")) or None
