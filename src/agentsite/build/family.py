@@ -57,7 +57,7 @@ class FamilyJob:
             # One log that trips a fault in agentsite must not hide its relatives.
             for alone in plan.split():
                 if own_fault := self._attempt(alone, result) if len(plan.entries) > 1 else fault:
-                    source = self._redactor.text(alone.entries[0].source)
+                    source = self.redactor.text(alone.entries[0].source)
                     result.facts.failures.append(Problem(source, own_fault))
         result.facts.revision = fingerprint(result.facts.summaries)
         return result
@@ -83,7 +83,7 @@ class FamilyJob:
 
     def _process(self, plan: FamilyPlan, spool: Spool) -> tuple[Facts, dict[str, Written]]:
         sessions = plan.read(self.archive_folder, self.settings, spool)
-        secrets = self._redactor.redact(sessions)
+        secrets = self.redactor.redact(sessions)
         unknown: Counter[str] = Counter()
         for session in sessions:
             unknown.update(session.unknown_records)
@@ -107,7 +107,7 @@ class FamilyJob:
         return facts, writer.files
 
     @cached_property
-    def _redactor(self) -> Redactor:
+    def redactor(self) -> Redactor:
         return Redactor(self.settings.redact, home=Path.home())
 
     @cached_property

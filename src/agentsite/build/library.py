@@ -19,6 +19,7 @@ from agentsite.build.reporter import Reporter
 from agentsite.build.workers import Workers
 from agentsite.config import Settings
 from agentsite.curation import Curation, read_curation
+from agentsite.guidance.find import Found, find_guidance
 from agentsite.model import Problem
 from agentsite.output.writer import Written
 from agentsite.selection import Selection
@@ -123,6 +124,11 @@ class Library:
         if not self.scope.selection:
             return visible
         return self.scope.selection.choose(visible, find_zone(self.scope.settings.timezone))
+
+    def guides(self, summaries: Sequence[Summary]) -> Found:
+        """The instruction files, skills and rules of these sessions' projects and agents."""
+        machine = self.scope.settings.machine
+        return find_guidance(summaries, self.holdings, self.discovery.locations, machine)
 
     def problems(self, summaries: Sequence[Summary]) -> tuple[list[Problem], int]:
         """What could not be read: the problems that are named, and the number of all."""

@@ -252,13 +252,19 @@ class _Build:
         library = self._library
         # The pages show the date of the build, and ranges such as "the last 7 days".
         today = self._calendar.day_at(library.now)
-        made_from = fingerprint(today, library.curation, list(map(self._pages_fingerprint, plans)))
+        guides = library.guides(summaries)
+        pages = list(map(self._pages_fingerprint, plans))
+        made_from = fingerprint(today, library.curation, pages, guides)
         if self._output.is_intact(_SITE_GROUP, made_from):
             self._output.keep(_SITE_GROUP)
             return
+        from agentsite.guidance.read import read_guidance
         from agentsite.render.site import SiteInfo, render_site
 
-        info = SiteInfo(built_at=library.now, demo=self._demo, curation=library.curation)
+        guidance = read_guidance(guides, self._job.redactor)
+        info = SiteInfo(
+            built_at=library.now, demo=self._demo, curation=library.curation, guidance=guidance
+        )
         render_site(self._job.theme, summaries, self._output.writer(_SITE_GROUP, made_from), info)
 
 

@@ -3,7 +3,7 @@
 Anthropic publishes no schema. Checked in January 2027 against published logs of 1.0 to 2.1.
 """
 
-from agentsite.readers.claude import files
+from agentsite.readers.claude import files, guides
 from agentsite.readers.common.reader import Reader, reading_in
 
 READER = Reader(
@@ -17,5 +17,6 @@ READER = Reader(
     capture=files.capture,
     link=files.link,
     identify=files.identify,
+    guides=guides.guides,
     read=reading_in(f"{__name__}.family"),
 )

@@ -43,13 +43,17 @@ _MESSAGE_ID = re.compile(rb'"id": ?"((?:msg|chatcmpl|gen|resp)[_-][^"]+)"')
 _FORK_SOURCE = re.compile(rb'"forkedFrom": ?\{[^{}]*?"sessionId": ?"([^"]+)"')
 
 
-def roots(home: Path, env: Mapping[str, str]) -> list[Path]:
+def config_folders(home: Path, env: Mapping[str, str]) -> list[Path]:
     override = env.get("CLAUDE_CONFIG_DIR", "").strip()
     listed = [override] if os.path.isdir(override) else override.split(",")
-    configs = [Path(path.strip()).expanduser() for path in listed if path.strip()] or [
+    return [Path(path.strip()).expanduser() for path in listed if path.strip()] or [
         home / ".claude",
         Path(env.get("XDG_CONFIG_HOME") or home / ".config") / "claude",
     ]
+
+
+def roots(home: Path, env: Mapping[str, str]) -> list[Path]:
+    configs = config_folders(home, env)
     desktop = [home / folder for folder in _DESKTOP_FOLDERS]
     if roaming := env.get("APPDATA"):
         desktop.append(Path(roaming, "Claude"))

@@ -4,7 +4,7 @@ The format is defined in openai/codex (`codex-rs/protocol`, `codex-rs/rollout`).
 2027 against published logs up to release 0.147, and against a log of 0.177.
 """
 
-from agentsite.readers.codex import files
+from agentsite.readers.codex import files, guides
 from agentsite.readers.common.reader import Reader, reading_in
 
 READER = Reader(
@@ -17,6 +17,7 @@ READER = Reader(
     capture=files.capture,
     link=files.link,
     identify=files.identify,
+    guides=guides.guides,
     read=reading_in(f"{__name__}.family"),
     endings=(".jsonl", ".jsonl.zst"),
 )

@@ -4,13 +4,13 @@ import re
 import shlex
 from typing import Any
 
-from agentsite.model import FileEdit, ToolCall, ToolKind
+from agentsite.model import ToolCall
+from agentsite.readers.common.calls import ToolTable, set_edits
 from agentsite.readers.common.reader import Record
 from agentsite.readers.common.tools import Arguments, patch_edits, question, todo
 from agentsite.readers.common.values import items, parsed, readable, table, text
 
-# The kind of each tool, and the arguments that may name its target.
-_TOOLS: dict[str, tuple[ToolKind, *tuple[str, ...]]] = {
+_TOOLS: ToolTable = {
     "shell": ("shell",),
     "shell_command": ("shell",),
     "local_shell": ("shell",),
@@ -82,12 +82,6 @@ def tool_call(item: Record) -> ToolCall:
         call.text = arguments.text("message")
     call.arguments = arguments.rest()
     return call
-
-
-def set_edits(call: ToolCall, edits: list[FileEdit]) -> None:
-    if edits:
-        call.edits, call.target = edits, edits[0].path
-        call.kind = "write" if all(edit.action == "create" for edit in edits) else "edit"
 
 
 def _shell(call: ToolCall, arguments: Arguments) -> None:

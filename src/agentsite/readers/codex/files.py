@@ -32,9 +32,12 @@ _ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context")
 _CWD = re.compile(r"<cwd>([^<\n]+)</cwd>|Current working directory: ([^\n]+)")
 
 
+def codex_home(home: Path, env: Mapping[str, str]) -> Path:
+    return Path(env.get("CODEX_HOME") or home / ".codex").expanduser()
+
+
 def roots(home: Path, env: Mapping[str, str]) -> list[Path]:
-    codex_home = Path(env.get("CODEX_HOME") or home / ".codex").expanduser()
-    return [codex_home / folder for folder in _FOLDERS]
+    return [codex_home(home, env) / folder for folder in _FOLDERS]
 
 
 def is_log(path: str) -> bool:

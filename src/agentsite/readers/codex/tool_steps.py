@@ -8,6 +8,7 @@ from agentsite.readers.codex import calls
 from agentsite.readers.codex.content import split_content
 from agentsite.readers.codex.files import AGENT
 from agentsite.readers.codex.outputs import Outcome, outcome_of
+from agentsite.readers.common.calls import set_edits
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Record
 from agentsite.readers.common.tools import Arguments, whole_file_diff
@@ -91,7 +92,7 @@ class ToolSteps:
         call = self._call_for(event, ToolCall("apply_patch", "edit"), at)
         # Unlike the patch that the model wrote, these diffs have line numbers.
         edits = [_edit(path, table(change)) for path, change in table(event.get("changes")).items()]
-        calls.set_edits(call, sorted(edits, key=lambda edit: edit.path))
+        set_edits(call, sorted(edits, key=lambda edit: edit.path))
         call.output = call.output or text(event.get("stdout")) + text(event.get("stderr"))
         self._settle(call, event.get("status"), failed=event.get("success") is False)
 
