@@ -1,0 +1,57 @@
+"""What every command has in common."""
+
+import subprocess
+
+import click
+import pytest
+from click.testing import CliRunner
+
+from agentsite.cli import main
+from tests.support.logs import ClaudeLog
+
+
+def commands(group=main, path=()):
+    yield path
+    context = click.Context(group)
+    for name in group.list_commands(context) if isinstance(group, click.Group) else ():
+        yield from commands(group.get_command(context, name), (*path, name))
+
+
+@pytest.mark.parametrize("path", list(commands()), ids=" ".join)
+def test_help_has_an_example(path):
+    shown = CliRunner().invoke(main, [*path, "--help"], prog_name="agentsite").output
+    assert " ".join(["agentsite", *path]) in shown.partition("Example")[2]
+
+
+def test_shell_completion(home):
+    asked = {
+        "_AGENTSITE_COMPLETE": "bash_complete",
+        "COMP_WORDS": "agentsite build --str",
+        "COMP_CWORD": "2",
+    }
+    assert home.run(env=asked).stdout.split() == ["plain,--strict"]
+
+
+@pytest.mark.parametrize("command", ["list", "list --json", "search Go", "usage"])
+def test_a_closed_pipe_ends_a_command_quietly(home, command):
+    ClaudeLog().turn("Go").write(home)
+    with home.start(*command.split(), stdin=subprocess.DEVNULL) as process:
+        process.stdout.close()
+        assert "Error" not in process.stderr.read()
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ('redact.patterns = ["("]', "("),
+        ('timezone = "Mars/Base"', "Mars/Base"),
+        ('theme = "absent"', "absent"),
+        ('archive = "~/work/file"', "file"),
+    ],
+)
+def test_a_bad_setting_is_named_and_leaves_no_site(home, settings, cause):
+    ClaudeLog().turn("Go").write(home)
+    (home.work / "file").touch()
+    home.configure(settings)
+    assert cause in home.run("build", fails=True).stderr
+    assert not home.site.exists()
