@@ -42,6 +42,7 @@ def main() -> int:
         inside = [sys.executable, "-m", "scripts.clients", *sys.argv[1:], "--isolated"]
         played = subprocess.run(["unshare", "--map-root-user", "--net", *inside])
         return played.returncode or not all(installed)
+    # A new namespace may have tunnel devices, but no Ethernet or wireless one.
     if [name for _, name in socket.if_nameindex() if name.startswith(("e", "w"))]:
         parser.error("this is not a network namespace of its own")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)

@@ -111,3 +111,10 @@ def test_prompts_take_their_times_from_the_input_history(tmp_path):
     for started, prompt in (list(session.steps)[:2] for session in sessions):
         assert 0 < prompt.at - started.at < 300
     assert len(sessions) == 2
+
+
+def test_an_edit_between_tags_is_shown_as_code(tmp_path):
+    block = "<<<<<<< SEARCH\n<pre>\n=======\n```\n>>>>>>> REPLACE"
+    reply = said(f"a.md\n<source>md\n{block}\n</source>")
+    (session,) = read_sessions(write(tmp_path, START, typed("a"), reply))
+    assert list(session.steps)[-1].text == f"a.md\n`````md\n{block}\n`````"

@@ -152,3 +152,9 @@ def test_a_users_command_and_a_compaction_are_events(tmp_path):
 def test_errors_are_told_apart(error, status, feedback):
     call = call_of({"tool": "read", "state": {"status": "error", "error": error}}, None, None)
     assert (call.status, call.feedback, call.output) == (status, feedback, error)
+
+
+def test_stray_files_in_the_store_are_not_logs(tmp_path):
+    folder = tmp_path / "storage" / "session" / "global"
+    names = (folder / ".DS_Store", folder / "ses_a.json", tmp_path / "chosen.sqlite")
+    assert [all_readers()["opencode"].is_log(str(name)) for name in names] == [False, True, True]

@@ -9,7 +9,15 @@ from agentsite.readers.common.tools import patch_edits, replacement_diff, whole_
 _SEARCH = re.compile(r"<{5,9} SEARCH>?\s*")
 _DIVIDER = re.compile(r"={5,9}\s*")
 _REPLACE = re.compile(r">{5,9} REPLACE\s*")
-_FENCE = re.compile(r"(?:`{3,}|</?(?:source|code|pre|codeblock|sourcecode)>)[\w+#-]*\s*")
+# Aider asks for these fences when a file has backticks in it.
+_TAG = "</?(?:source|code|pre|codeblock|sourcecode)>"
+_FENCE = re.compile(rf"(?:`{{3,}}|{_TAG})[\w+#-]*\s*")
+_TAG_OF_BLOCK = re.compile(rf"^{_TAG}(?=[\w+#-]*\n<{{5,9}} SEARCH)|(?<=> REPLACE\n){_TAG}$", re.M)
+
+
+def with_markdown_fences(reply: str) -> str:
+    """Outside a code block, an edit's markers would be read as headings and quotes."""
+    return _TAG_OF_BLOCK.sub("`````", reply)
 
 
 def proposed_edits(reply: str) -> dict[str, FileEdit]:

@@ -7,7 +7,7 @@ from datetime import datetime
 from agentsite.model import Event, FileEdit, Prompt, Session, Status, ToolCall
 from agentsite.readers.aider import CHAT, HEADER, INPUTS, READER
 from agentsite.readers.aider.blocks import blocks
-from agentsite.readers.aider.edits import proposed_edits
+from agentsite.readers.aider.edits import proposed_edits, with_markdown_fences
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Capture, Family, read_text
 from agentsite.readers.common.usage import counted_request
@@ -22,7 +22,7 @@ _COST = re.compile(r"Cost: \$(\d{1,6}\.\d{1,12}) (?:message|request)")
 _ASKING = re.compile(r"/(?:ask|code|architect|context|help)\s+(\S.*)", re.S)
 _RUNNING = re.compile(r"!\s*|/(?:run|test)\s+|/(?=git\s)")
 _COMMAND = re.compile(r"/[a-z][a-z-]*(?:\s|$)")
-_AUTOMATED = re.compile(r"aider\S* (?:.* )?(?:-m|--msg|--message|--message-file|-f)[ =]")
+_AUTOMATED = re.compile(r"aider\S{0,8} (?:.{0,2000} )?(?:-m|--msg|--message|--message-file|-f)[ =]")
 _API_ERRORS = ("litellm.", "Unexpected error: litellm.", "BadRequestError", "RateLimitError")
 _LINT_REQUEST = "# Fix any errors below, if possible."
 
@@ -125,7 +125,7 @@ class _Transcript:
         self._listen(None)
         self._reply, self._proposed, self._asked = reply, None, ""
         self._reply_step = len(self._draft.steps)
-        self._draft.reply(reply, None, self._speaking_model())
+        self._draft.reply(with_markdown_fences(reply), None, self._speaking_model())
         self._draft.ending = "finished"
 
     def _speaking_model(self) -> str | None:

@@ -41,7 +41,7 @@ def reader_for(agent: str, label: str) -> Reader:
         id=agent,
         label=label,
         roots=partial(_roots, agent),
-        is_log=lambda path: not path.endswith(".json") or store.is_session(path),
+        is_log=_is_log,
         sniff=lambda sample: _writer(sample) == agent,
         gather=_gather,
         capture=partial(_capture, agent),
@@ -62,6 +62,11 @@ def _roots(agent: str, home: Path, env: Mapping[str, str]) -> list[Path]:
         found += sorted({*folder.glob(f"{agent}-*.db"), *folder.glob("opencode*.db")})
         found += filter(os.path.isdir, [folder / "storage" / "session"])
     return found
+
+
+def _is_log(path: str) -> bool:
+    """Every root but the store's is a database, whatever its name."""
+    return store.is_session(path) or f"{os.sep}storage{os.sep}session{os.sep}" not in path
 
 
 def _writer(sample: Sample) -> str | None:
