@@ -139,7 +139,7 @@ def test_markup_in_logs_and_queries_stays_text(opened):
 def test_hits_do_not_depend_on_shards_volumes_or_chunks(page, tmp_path, monkeypatch):
     # So many words share one start that Pagefind spreads them over several chunks.
     def many(n):
-        return " ".join(f"item{n}x{i}" for i in range(1500)) + " part" * (n % 2) + " partly"
+        return " ".join(f"item{n}x{i}" for i in range(1500)) + " part" * (n % 2) + " partly a"
 
     families = [[session(f"S{n}", [Reply(text=many(n))], day=n + 1)] for n in range(18)]
     queries = ["item", "item1", "item17x1499", "part", "partlyzz", '"part"', "partly item3"]

@@ -22,6 +22,6 @@ def test_rare_words_of_the_raw_logs_open_their_steps(new_page, corpus_home, corp
     visit(search_page, file_url(corpus_site) + "search.html")
     misses = {
         word: miss(search_page, session_page, word, pages_of(log, sessions))
-        for word, log in draw(corpus_site.parent, count=15, seed=1, with_harness=False)
+        for word, log in draw(corpus_home.path, count=15, seed=1, with_harness=False)
     }
     assert misses == dict.fromkeys(misses)

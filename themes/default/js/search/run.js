@@ -23,10 +23,9 @@ const SearchRun = (() => {
     let checked = 0;
 
     function next() {
-      for (const candidate of candidates.slice(
-        checked + underWay.length,
-        checked + SESSIONS_AT_ONCE,
-      )) {
+      // The first is read alone, so that its result does not wait on the others' text.
+      const end = checked + (checked ? SESSIONS_AT_ONCE : 1);
+      for (const candidate of candidates.slice(checked + underWay.length, end)) {
         const work = SearchConfirm.confirm(candidate, query, state.kind, signal);
         // A failure is reported when its turn comes, if it does.
         work.catch(() => {});
