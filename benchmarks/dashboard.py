@@ -44,7 +44,8 @@ TIME_OPENING = """new MutationObserver(() => {
 TIME_CHANGE = """async (hash) => {
   const start = performance.now();
   await new Promise((done) => {
-    new MutationObserver(done).observe(document, { subtree: true, attributeFilter: ["data-drawn"] });
+    const options = { subtree: true, attributeFilter: ["data-drawn"] };
+    new MutationObserver(done).observe(document, options);
     location.hash = hash;
   });
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));

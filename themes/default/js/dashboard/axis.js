@@ -57,6 +57,8 @@ const DashAxes = (() => {
     if (unit === "hour") return hoursOf(from);
     /** @type {DashBucket[]} */
     const buckets = [];
+    const dayTick = to - from > 365 ? DashDays.label : DashDays.shortLabel;
+    const tick = unit === "month" ? DashDays.shortMonth : dayTick;
     const indexes = new Int32Array(to - from + 1);
     for (let day = from; day <= to;) {
       const whole = DashPeriods.around[unit](day);
@@ -64,7 +66,6 @@ const DashAxes = (() => {
       const part = isCut
         ? DashPeriods.between(Math.max(whole.from, period.from), Math.min(whole.to, period.to))
         : whole;
-      const tick = unit === "month" ? DashDays.shortMonth : DashDays.shortLabel;
       indexes.fill(buckets.length, day - from, whole.to + 1 - from);
       buckets.push({
         // Few labels are ever read, and a long period has hundreds.

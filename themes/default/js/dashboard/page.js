@@ -161,6 +161,15 @@ const DashPage = (() => {
       throw error;
     }
     resizes.observe(frame);
+    // Back from a session, the browser restores the position before there is a page to scroll.
+    Dom.on(
+      root,
+      "click",
+      "a",
+      () => Site.remember({ ...Site.remembered(), scrolled: scrollY }),
+      signal,
+    );
+    if (Site.remembered()?.scrolled) scrollTo(0, Site.remembered().scrolled);
   }
 
   return { mount, url };

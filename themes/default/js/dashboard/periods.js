@@ -89,9 +89,7 @@ const DashPeriods = (() => {
     if (kind === "all") return t("All time");
     if (kind === "month") return DashDays.monthLabel(from);
     if (kind === "day") return DashDays.longLabel(from);
-    if (kind === "recent") {
-      return to - from === 364 ? t("Last year") : tn("Last day", "Last {n} days", to - from + 1);
-    }
+    if (kind === "recent") return tn("Last day", "Last {n} days", to - from + 1);
     if (from === -Infinity) return t("Until {date}", { date: DashDays.label(to) });
     if (to === Infinity) return t("From {date}", { date: DashDays.label(from) });
     return DashDays.spanLabel(from, to);

@@ -26,8 +26,8 @@ const DashTerms = (() => {
    */
   function tidy(typed) {
     const terms = typed.map((term) => variantsOf(term).join("|")).filter(Boolean);
-    const alike = Map.groupBy(terms, (term) => term.toLowerCase());
-    return [...alike.values()].map(([first]) => first);
+    const folded = terms.map((term) => term.toLowerCase());
+    return terms.filter((_, i) => folded.indexOf(folded[i]) === i);
   }
 
   /**

@@ -112,16 +112,16 @@ const DashTimeline = (() => {
    * The facet that the reader chose to stack by, and its control.
    * @param {Dash} dash
    */
-  function stacking({ state }) {
+  function stacking(dash) {
     /** @type {[DashFacet, string][]} */
     const choices = [
       ["project", t("By project")],
       ["model", t("By model")],
       ["agent", t("By agent")],
     ];
-    const usual = state.params.getAll("project").length === 1 ? "model" : "project";
+    const usual = DashFacets.ranked(dash, "project", () => 0).length === 1 ? "model" : "project";
     const label = t("Stack by");
-    return DashPanel.choice(state, { name: "stack", label, choices, usual, menu: true });
+    return DashPanel.choice(dash.state, { name: "stack", label, choices, usual, menu: true });
   }
 
   /**

@@ -224,7 +224,12 @@ const DashTools = (() => {
     const items = ranked.slice(0, LISTED_SKILLS).map((skill) => ({
       label: skill.name,
       value: skill.rows.length,
-      note: skill.inferred ? t("{n} inferred", { n: skill.inferred }) : "",
+      note:
+        skill.inferred === skill.rows.length
+          ? t("inferred")
+          : skill.inferred
+            ? t("partly inferred")
+            : "",
       pick: () => pick(skill),
       /** @returns {DashTipContent} */
       tip: () => ({
