@@ -118,6 +118,7 @@ class _Build:
             library.archive.index.version,
             theme_fingerprint(settings),
             settings.title,
+            settings.language,
             self._calendar.name,
             demo,
         )

@@ -32,7 +32,8 @@ _CONTENTS_OPTIONS = [
         "--with-images", is_flag=True, help="Keep images and PDFs, which cannot be redacted."
     ),
     click.option(
-        "--with-instructions", is_flag=True, help="Keep instruction files, such as AGENTS.md."
+        "--with-instructions", is_flag=True,
+        help="Add instruction files, memory index, skills and rules, also your global ones.",
     ),
 ]  # fmt: skip
 _IDENTITIES = {

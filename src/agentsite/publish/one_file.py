@@ -16,6 +16,7 @@ from agentsite.publish.shell import render_shell, take_apart
 from agentsite.publish.source import SharedFamily, SharedSource, outermost
 from agentsite.render.assets import BASE_BUNDLE
 from agentsite.render.catalog import newest_first
+from agentsite.render.guidance import GuidanceLists
 from agentsite.render.session import SessionRenderer
 from agentsite.render.theme import Theme
 
@@ -44,14 +45,22 @@ def render_pages(source: SharedSource, folder: Path) -> Pages:
     summaries = newest_first([each for family in source.map("Rendering", job) for each in family])
     theme, writer = job.theme, FolderWriter(folder, {})
     sessions = outermost(summaries)
-    if len(sessions) > 1:
-        theme.write_page(writer, "standalone/index", _INDEX, sessions=sessions)
+    lists = GuidanceLists(theme, guidance := source.guidance(summaries))
+    if has_index := len(sessions) > 1 or bool(guidance.files()):
+        theme.write_page(
+            writer,
+            "standalone/index",
+            _INDEX,
+            sessions=sessions,
+            own_guides={name: lists.of_project(name) for name in sorted(guidance.projects)},
+            global_guides=lists.global_lists,
+        )
     write_chunk(writer, "curation", [])
     theme.assets.write_bundles(writer, BASE_BUNDLE, "session", "custom")
     theme.assets.write_static(writer)
     for library in _needed(theme.assets.libraries_of(BASE_BUNDLE, "session", "custom"), folder):
         theme.assets.write_library(library, writer)
-    return Pages(folder, _INDEX if len(sessions) > 1 else sessions[0].page, summaries, theme)
+    return Pages(folder, _INDEX if has_index else sessions[0].page, summaries, theme)
 
 
 def write_one_file(pages: Pages, file: IO[bytes], password: str | None = None) -> None:

@@ -65,7 +65,8 @@ def _render(source: SharedSource, job: "_SessionsJob", writer: FolderWriter) -> 
         lambda group: False,
     )
     # The user's stars and pins are private, so there is no curation.
-    render_site(job.theme, summaries, writer, SiteInfo(built_at=source.now))
+    info = SiteInfo(built_at=source.now, guidance=source.guidance(summaries))
+    render_site(job.theme, summaries, writer, info)
     return summaries
 
 

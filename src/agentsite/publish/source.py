@@ -12,6 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from msgspec import structs
+
 from agentsite.analysis.measure import Analyst
 from agentsite.analysis.summary import Summary
 from agentsite.build.library import Library, Scope, open_library
@@ -19,10 +21,13 @@ from agentsite.build.plan import FamilyPlan
 from agentsite.build.reporter import Reporter
 from agentsite.config import Settings
 from agentsite.errors import AgentsiteError
+from agentsite.guidance.model import Guidance
+from agentsite.guidance.read import read_guidance
 from agentsite.model import Problem, Session, Spool
 from agentsite.publish.contents import Contents
 from agentsite.publish.excerpts import keep_detail, keep_turns
 from agentsite.publish.omissions import detach, withhold
+from agentsite.redact import Redactor
 from agentsite.redact.shared import (
     Masked,
     SharedRedactor,
@@ -103,6 +108,16 @@ class SharedSource:
                 yield outcome.result
         if not found_any:
             raise AgentsiteError("No selected session has any of those turns.")
+
+    def guidance(self, summaries: Sequence[Summary]) -> Guidance:
+        """The instruction files of the shared sessions' projects and agents, if asked for."""
+        if not self._contents.instructions:
+            return Guidance()
+        # The first redactor learns the files' own secrets, and the second knows the sessions'.
+        always = Redactor(structs.replace(self.settings.redact, enabled=True), Path.home())
+        guidance = read_guidance(self.library.guides(summaries), always)
+        self.redactor.objects(guidance.files())
+        return guidance
 
     def masked(self) -> Counter[str]:
         """Distinct values by kind. Complete once `map` has run."""

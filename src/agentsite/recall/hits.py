@@ -62,18 +62,24 @@ class Hit(NamedTuple):
 
 def find_hits(blocks: Iterable[Block], query: Query) -> Iterator[Hit]:
     """One for each step that holds every term, in order. Text between hits is only scanned."""
-    lead, *others = query.terms
     for block in blocks:
-        data, place = block.data, 0
-        while place < block.text_length and (span := lead.first(data, place, block.text_length)):
-            row = block.row_at(span[0])
-            if span[1] > row.end:  # it ran into the line end that follows the step
-                span = lead.first(data, row.start, row.end)
-            if span and row.end > row.start:
-                others_too = all(term.first(data, row.start, row.end) for term in others)
-                yield from [Hit(block, row, span)] if others_too else ()
+        place: int | None = 0
+        while place is not None and (row := _candidate(block, query, place)):
+            if row.end > row.start and (span := query.first(block.data, row.start, row.end)):
+                yield Hit(block, row, span)
             following = row.step - block.rows[0].step + 1
-            place = block.rows[following].start if following < len(block.rows) else len(data)
+            place = block.rows[following].start if following < len(block.rows) else None
+
+
+def _candidate(block: Block, query: Query, place: int) -> Row | None:
+    """The first step from here on that could hold every term. The rarest term sets the pace."""
+    row = None
+    for term in query.terms if block.text_length else ():
+        if not (span := term.first(block.data, place, block.text_length)):
+            return None
+        row = block.row_at(span[0])
+        place = row.start
+    return row
 
 
 def _on_one_line(

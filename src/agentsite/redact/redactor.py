@@ -39,12 +39,15 @@ class Redactor:
 
     def text(self, text: str) -> str:
         """Redact text that belongs to no session."""
-        holder = [text]
+        self.objects([holder := [text]])
+        return holder[0]
+
+    def objects(self, objects: Sequence[object]) -> None:
+        """Redact, in place and together, structs or lists that belong to no session."""
         if self._enabled:
             redaction = Redaction(self._scanner, KnownSecrets(), Homes(self._home, ()))
-            redaction.learn([holder])
-            redaction.mask([holder])
-        return holder[0]
+            redaction.learn(objects)
+            redaction.mask(objects)
 
 
 def folders_of(family: Sequence[Session]) -> list[str]:

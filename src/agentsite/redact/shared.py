@@ -118,6 +118,14 @@ class SharedRedactor:
         Redaction(self._scanner, self._known, homes, find_others).mask_family(family)
         return masked
 
+    def objects(self, objects: Sequence[object]) -> None:
+        """Redact, in place, structs or lists that belong to no session."""
+
+        def find_others(data: bytes) -> Iterator[Finding]:
+            yield from self.find_identities(data)
+
+        Redaction(self._scanner, self._known, Homes(self._home, ()), find_others).mask(objects)
+
     def find_secrets(self, data: bytes) -> list[Finding]:
         """What the rules find in UTF-8 text, and every secret of the selection, in any spelling."""
         return self._scanner.scan(data, self._known.find(data))

@@ -8,7 +8,9 @@ import xxhash
 from msgspec import Struct
 
 from agentsite.analysis.summary import Summary
+from agentsite.guidance.model import Guidance
 from agentsite.output.writer import Writer
+from agentsite.render.guidance import GuidanceLists
 from agentsite.render.theme import Theme
 
 MOST_EDITED = 8
@@ -54,15 +56,25 @@ def project_page(name: str | None) -> str:
     return f"projects/{stem}.html"
 
 
-def render_projects(theme: Theme, summaries: Sequence[Summary], writer: Writer) -> None:
+def render_projects(
+    theme: Theme, summaries: Sequence[Summary], writer: Writer, guidance: Guidance
+) -> None:
     by_name: dict[str | None, list[Summary]] = defaultdict(list)
     for summary in summaries:
         by_name[summary.project or None].append(summary)
     projects = [_describe(name, members) for name, members in by_name.items()]
     theme.write_page(writer, "browser/projects", "projects/index.html", projects=projects)
+    lists = GuidanceLists(theme, guidance)
     for project in projects:
-        latest = project.summaries[:PLAIN_LINKS]
-        theme.write_page(writer, "browser/project", project.page, project=project, sessions=latest)
+        theme.write_page(
+            writer,
+            "browser/project",
+            project.page,
+            project=project,
+            sessions=project.summaries[:PLAIN_LINKS],
+            own_guides=lists.of_project(project.name),
+            global_guides=lists.beside_project(project.name),
+        )
 
 
 def _describe(name: str | None, summaries: list[Summary]) -> Project:

@@ -20,11 +20,11 @@ __all__ = ["SiteInfo", "render_site"]
 def render_site(theme: Theme, summaries: Sequence[Summary], writer: Writer, info: SiteInfo) -> None:
     summaries = newest_first(summaries)
     theme.assets.write(writer)
-    write_catalog(summaries, writer, theme.calendar)
+    write_catalog(summaries, writer, theme.calendar, theme.strings)
     render_dashboard(theme, summaries, writer, info)
     render_session_list(theme, summaries, writer, info, "sessions.html")
     render_later_pages(theme, summaries, writer)
-    render_projects(theme, summaries, writer)
+    render_projects(theme, summaries, writer, info.guidance)
     render_files(theme, summaries, writer)
     render_search_page(theme, writer)
     render_pinned(theme, summaries, writer, info.curation)

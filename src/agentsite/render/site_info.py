@@ -3,9 +3,11 @@
 from msgspec import Struct
 
 from agentsite.curation import Curation
+from agentsite.guidance.model import Guidance
 
 
 class SiteInfo(Struct, frozen=True):
     built_at: float
     demo: bool = False
     curation: Curation = Curation()
+    guidance: Guidance = Guidance()

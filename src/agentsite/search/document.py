@@ -141,11 +141,13 @@ def _tool_texts(call: ToolCall) -> Iterator[tuple[Field, str]]:
     for edit in call.edits:
         yield Field.FILE, f"{edit.path} {edit.moved_to}"
         texts += (edit.path, edit.moved_to, edit.diff)
-    texts += (todo.text for todo in call.todos)
+    texts += [todo.text for todo in call.todos]
     for question in call.questions:
         texts += (question.text, *question.options, question.answer or "")
-    texts += _leaves(call.arguments)
-    texts += _attachment_texts(call.attachments)
+    if call.arguments:
+        texts += _leaves(call.arguments)
+    if call.attachments:
+        texts += _attachment_texts(call.attachments)
     yield from zip(repeat(Field.ERROR if call.status == "failed" else Field.REST), texts)
 
 

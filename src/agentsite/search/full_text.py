@@ -14,7 +14,7 @@ import msgspec
 import xxhash
 
 from agentsite.analysis.text import without_escapes
-from agentsite.model import Event, Prompt, Reply, Session, Step, ToolCall
+from agentsite.model import Event, Reply, Session, Step, Thinking, ToolCall
 from agentsite.search.document import Field, step_texts
 
 Role = Literal["user", "assistant", "thinking", "tool", "system"]
@@ -83,7 +83,7 @@ def write_full_text(session: Session, path: str) -> None:
             role, name, status, said, result = _describe(step)
             turn += role == "user"
             first = without_escapes(said).encode("utf-8", "replace")
-            second = without_escapes(result).encode("utf-8", "replace")
+            second = without_escapes(result).encode("utf-8", "replace") if result else b""
             middle = size + len(first)
             end = middle + len(second)
             rows.append(Row(index, turn, step.at, role, name, status, size, middle, end))
@@ -122,6 +122,10 @@ def _write_block(file: BinaryIO, parts: list[bytes], rows: list[Row], is_last: b
 
 def _describe(step: Step) -> tuple[Role, str | None, str | None, str, str]:
     """Its role, name and status, what it says, and for a tool what came back."""
+    if isinstance(step, Reply):
+        return "assistant", step.model, None, step.text, ""
+    if isinstance(step, Thinking):
+        return "thinking", None, None, step.text, ""
     texts = [text for field, text in step_texts(step) if text and field not in _REPEATED]
     if isinstance(step, ToolCall):
         results = [text for text in (step.output, step.note, step.feedback) if text]
@@ -133,8 +137,6 @@ def _describe(step: Step) -> tuple[Role, str | None, str | None, str, str]:
         result = "\n".join(["", *results] if texts else results)
         return "tool", step.name, step.status, "\n".join(texts), result
     said = "\n".join(texts)
-    if isinstance(step, Reply):
-        return "assistant", step.model, None, said, ""
     if isinstance(step, Event):
         return "system", step.kind, "failed" if step.failed else None, said.strip("\n"), ""
-    return "user" if isinstance(step, Prompt) else "thinking", None, None, said, ""
+    return "user", None, None, said, ""

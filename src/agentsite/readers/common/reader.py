@@ -14,6 +14,7 @@ from msgspec import Struct
 from agentsite.errors import DamagedStreamError
 from agentsite.model import Session, Spool, session_key
 from agentsite.model.steps import SessionKey
+from agentsite.readers.common.guides import Guide
 
 if TYPE_CHECKING:
     from agentsite.readers.common.sample import Sample
@@ -220,6 +221,8 @@ class Reader(NamedTuple):
     endings: tuple[str, ...] = (".jsonl",)
     # So is any file below a folder of this name, for logs whose ending says too little.
     telltale_folder: str = ""
+    # The files that instruct the agent: those of a project's folder, or with None its global ones.
+    guides: Callable[[Path, Mapping[str, str], str | None], Iterable[Guide]] = lambda *_: ()
     # The logs of a session's subagents, for when the user names only the session's own.
     subagent_logs: Callable[[str], Iterable[str]] = lambda path: ()
 
