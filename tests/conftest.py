@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 
 import pytest
 from hypothesis import settings
@@ -29,6 +30,8 @@ def pytest_configure():
         if name.upper() not in kept and not name.startswith(("PYTEST_", "PLAYWRIGHT_")):
             del os.environ[name]
     os.environ.update(Home(_scratch_home.name).environment())
+    if hasattr(time, "tzset"):
+        time.tzset()  # some logs hold local times
 
 
 def pytest_unconfigure():

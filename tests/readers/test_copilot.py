@@ -79,3 +79,10 @@ def test_titles_in_each_yaml_style(tmp_path):
 def test_its_own_variable_moves_the_folder(tmp_path):
     roots = all_readers()["copilot"].roots(tmp_path, {"COPILOT_HOME": str(tmp_path / "else")})
     assert roots == [tmp_path / "else" / "session-state"]
+
+
+def test_input_that_was_never_logged_is_unknown_and_not_zero(home):
+    write(home.work, "crashed", *turn("a"))
+    write(home.work, "ended", *turn("b"), shutdown("end", 1))
+    inputs = {row["id"]: row["tokens"]["input"] for row in home.sessions(".")}
+    assert inputs == {"crashed": None, "ended": 100}

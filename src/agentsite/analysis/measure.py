@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Literal
 
 from agentsite.analysis.context import measure_context
 from agentsite.analysis.failures import find_declines, find_failures
@@ -115,6 +116,7 @@ class Analyst:
             tokens=_tokens(slots) if session.requests else None,
             cost_usd=cost,
             total_cost_usd=cost,
+            input_unrecorded=_input_unrecorded(session),
             unpriced_models=sorted({slot.model or UNNAMED_MODEL for slot in unpriced}),
             files=work.files,
             commits=work.commits,
@@ -153,3 +155,8 @@ def _tokens(slots: list[Slot]) -> Tokens:
         cache_read=sum(slot.cache_read for slot in slots),
         cache_write=sum(slot.cache_write for slot in slots),
     )
+
+
+def _input_unrecorded(session: Session) -> Literal["none", "some", "all"]:
+    lacking = sum(request.output_only for request in session.requests)
+    return "none" if not lacking else "all" if lacking == len(session.requests) else "some"

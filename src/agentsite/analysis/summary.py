@@ -247,6 +247,8 @@ class Summary(Struct, kw_only=True, array_like=True, gc=False):
     # With its subagents, at any depth.
     total_cost_usd: float | None
     unpriced_models: list[str]
+    # Of how many requests the log has only the output. Tokens and cost are then too low.
+    input_unrecorded: Literal["none", "some", "all"] = "none"
 
     files: list[FileTouch]
     commits: list[Commit]

@@ -60,7 +60,7 @@ def _row(summary: "Summary") -> dict[str, Any]:
         "prompts": summary.prompts,
         "tool_calls": summary.tool_calls,
         "models": summary.models,
-        "tokens": summary.tokens,
+        "tokens": _tokens(summary),
         "cost_usd": summary.cost_usd,
         "health": {"score": health.score, "grade": health.grade, "outcome": health.outcome},
         "machine": summary.machine,
@@ -68,6 +68,13 @@ def _row(summary: "Summary") -> dict[str, Any]:
         "archived": summary.archived,
         "page": summary.page,
     }
+
+
+def _tokens(summary: "Summary") -> object:
+    if summary.tokens and summary.input_unrecorded == "all":
+        unknown = dict.fromkeys(summary.tokens.__struct_fields__)
+        return unknown | {"output": summary.tokens.output}
+    return summary.tokens
 
 
 def _utc(seconds: float | None) -> datetime | None:

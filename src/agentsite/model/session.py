@@ -48,6 +48,8 @@ class Request(Struct, kw_only=True, omit_defaults=True, gc=False):
     cache_write_1h: int = 0
     # The size of the prompt, cache included. None if the counts add up several requests.
     context: int | None = None
+    # The log gives its output alone, so the other counts are unknown.
+    output_only: bool = False
     fast: bool = False
     web_searches: int = 0
     # In US dollars, where the agent logs one.

@@ -36,7 +36,9 @@ class Ledger:
         self._open: dict[str | None, list[Request]] = {}
 
     def reply(self, output: int, at: float | None, model: str | None) -> None:
-        request = Request(at=at, model=model, step=len(self._session.steps), output=output)
+        request = Request(
+            at=at, model=model, step=len(self._session.steps), output=output, output_only=True
+        )
         self._open.setdefault(model, []).append(request)
         if output:
             self._session.requests.append(request)
@@ -76,4 +78,6 @@ class Ledger:
             rest.cache_read,
             rest.cache_write,
         )
+        for reply in covered:
+            reply.output_only = False
         last.context = rest.context if calls == 1 else None
