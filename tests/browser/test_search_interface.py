@@ -127,6 +127,7 @@ def test_search_and_back_work_in_an_encrypted_site(page, site, tmp_path):
     page.keyboard.press("Control+k")
     page.keyboard.type("symbolic\n")
     expect(page.locator("#s2")).to_contain_text("beyond a symbolic link")
+    page.wait_for_selector("body[data-mounted] #s2")
     page.go_back()
     expect(page.locator("[data-result]")).to_be_focused()
     page.get_by_role("link", name="Open as a page").click()
