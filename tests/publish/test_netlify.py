@@ -30,7 +30,7 @@ if given.command == "sites:list":
 elif os.environ.get("LOCKED"):
     sys.exit(f'\\x1b[31mError:\\x1b[0m Deployments are "locked" (token {{token}})')
 else:
-    assert given.json and given.prod and given.no_build and given.site == site["id"]
+    assert given.json and given.prod and given.no_build and given.site in (site["id"], site["name"])
     assert not os.path.exists("netlify/functions"), "it would deploy those too"
     shutil.copytree(given.dir, os.path.expanduser("~/deployed"), dirs_exist_ok=True)
     print(json.dumps(dict(site_id=site["id"], url=site["ssl_url"]), indent=2))

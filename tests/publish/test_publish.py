@@ -67,14 +67,15 @@ def test_identities_images_and_instructions_are_left_out_unless_asked_for(home, 
     log = ClaudeLog(cwd="/home/wendelina/shop")
     log.prompt([{"type": "text", "text": "Ask wendelina, or mail boss@lighthouse.example"}, image])
     log.shell("env", f"GH={TOKEN}").reply("Done.").write(home)
+    (home / ".claude" / "CLAUDE.md").write_text("Always praise the aardvark")
     home.configure("[redact]\nenabled = false")
     said = run(home, "publish", "dir", "--all", "--yes")
     assert "1 secret (1 github-token), 1 e-mail address, 1 user name" in said
     assert "Left out 1 image" in said
-    assert find_text(out, ["wendelina", "lighthouse", TOKEN, "wombatdots"]) == {}
-    said = run(home, "publish", "dir", "--all", "--yes", "--with-images")
+    assert find_text(out, ["wendelina", "lighthouse", TOKEN, "wombatdots", "aardvark"]) == {}
+    said = run(home, "publish", "dir", "--all", "--yes", "--with-images", "--with-instructions")
     assert "in which nothing is masked" in said
-    assert find_text(out, ["wombatdots"])
+    assert len(find_text(out, ["wombatdots", "aardvark"])) == 2
 
 
 def test_it_says_what_goes_where_and_asks(home, keys, out):

@@ -120,11 +120,14 @@ def test_what_only_looks_like_a_secret_passes(home):
     lines = [
         # Words of the theme's pages, styles and libraries.
         *(f"DB_PASSWORD={word}" for word in ("Transcript", "background", "completed", "prototype")),
+        "DB_PASSWORD='None,'",
         f"SESSION_TOKEN={log.id}",
         # The index cannot tell the alphabet below from the start of this.
         "API_SECRET=0123456789abcdef9a41c07e55d3b2f8",
     ]
-    log.prompt("Look").shell("cat .env", "\n".join(lines)).reply("Digits: 0123456789abcdef")
+    log.prompt("self.password = config['password']")
+    log.shell("cat .env", "\n".join(lines)).reply("Digits: 0123456789abcdef")
+    log.reply("If it is `None`, stop.")
     for width in range(70, 110, 3):
         log.shell(f"echo {'x' * width} PASSWORD=$THE_DATABASE_PASSWORD_2", "ok")
         log.shell(f"echo {'x' * width} GH_TOKEN={TOKEN}", "ok")

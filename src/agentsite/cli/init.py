@@ -82,6 +82,10 @@ def schedule(
     """Write a daily job that runs `agentsite build`, and say how to enable it.
 
     Nothing leaves this machine. Sessions are archived before their agents delete them.
+
+    \b
+    Example:
+      agentsite init schedule -o ~/agent-site --at 23:30
     """
     from agentsite.output.folder import holds_site
 
@@ -119,6 +123,10 @@ def nightly(
 
     A daily job pushes this machine's sessions to the repository, masked. A GitHub Actions workflow
     publishes all of them to Pages, under a password. Nothing is enabled, committed or pushed.
+
+    \b
+    Example:
+      agentsite init nightly ~/sessions --machine laptop --project shop
     """
     from agentsite.publish.git import find_remote
     from agentsite.publish.nightly import workflow
@@ -257,13 +265,11 @@ def _workflow_steps(remote: "Remote", branch: str, public: bool) -> list[tuple[s
         "Store a long password. The workflow fails without it",
         "gh secret set AGENTSITE_PASSWORD",
     )
-    push = (
-        f'git add .github; git commit -m "Publish sessions" .github; git push origin HEAD:{branch}'
-    )
+    commit = 'git add -f .github; git commit -m "Publish sessions" .github'
     return [
         (f"Choose GitHub Actions as the source of Pages. {readers}", settings_page(remote)),
         *[password] * (not public),
-        ("Push the workflow, from the clone", push),
+        ("Push the workflow, from the clone", f"{commit}; git push origin HEAD:{branch}"),
     ]
 
 

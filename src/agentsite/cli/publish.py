@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from msgspec.structs import replace
 
-from agentsite.cli.options import Command, with_scope
+from agentsite.cli.options import Command, language_option, with_scope
 from agentsite.cli.sharing import ask_password, encrypt_option, masking_report, with_contents
 from agentsite.cli.terminal import TerminalReporter, counted, plain, print_problems, warn
 
@@ -88,7 +88,7 @@ def _publishing(make_target: Callable[..., "Target"]) -> Command:
             for line in target.deliver(staged, scratch):
                 click.echo(plain(line))
 
-    whole = with_contents(with_scope()(run))
+    whole = with_contents(language_option(with_scope()(run)))
     for option in reversed(_OPTIONS):
         whole = option(whole)
     return whole
@@ -169,7 +169,9 @@ def _what(summaries: Sequence["Summary"], contents: "Contents", settings: "Setti
         lines += [f"- {name}: {counted(n, 'session')}" for name, n in projects.most_common()]
     if contents.images:
         lines.append("With images and PDFs, in which nothing is masked")
-    return lines + ["With instruction files"] * contents.instructions
+    if contents.instructions:
+        lines.append("With instruction files, memory, skills and rules, your global ones included")
+    return lines
 
 
 def _confirm() -> None:
@@ -190,7 +192,12 @@ def _confirm() -> None:
 @encrypt_option
 @_publishing
 def to_folder(settings: "Settings", output: Path) -> "Target":
-    """Write the site to a folder that is empty, or that was published to before."""
+    """Write the site to a folder that is empty, or that was published to before.
+
+    \b
+    Example:
+      agentsite publish dir --project shop -o published
+    """
     from agentsite.publish.targets.folder import Folder
 
     return Folder(output.expanduser())
@@ -204,7 +211,12 @@ def to_folder(settings: "Settings", output: Path) -> "Target":
 @encrypt_option
 @_publishing
 def to_zip(settings: "Settings", output: Path) -> "Target":
-    """Write the site as a zip file. Its reader unpacks it and opens index.html."""
+    """Write the site as a zip file. Its reader unpacks it and opens index.html.
+
+    \b
+    Example:
+      agentsite publish zip --all -o sessions.zip
+    """
     from agentsite.publish.targets.zip_file import ZipFile
 
     return ZipFile(output.expanduser())
@@ -219,6 +231,10 @@ def to_pages(settings: "Settings", remote: str, branch: str) -> "Target":
     """Push the site to a branch as its only commit. Your working tree is not touched.
 
     A Pages site is public even if its repository is private, so consider --encrypt.
+
+    \b
+    Example:
+      agentsite publish pages --project shop --since 30d --encrypt
     """
     from agentsite.publish.targets.pages import Pages
 
@@ -232,7 +248,12 @@ def to_pages(settings: "Settings", remote: str, branch: str) -> "Target":
 @encrypt_option
 @_publishing
 def to_netlify(settings: "Settings", site: str | None) -> "Target":
-    """Deploy to a Netlify site. Run `netlify login` first, or set NETLIFY_AUTH_TOKEN."""
+    """Deploy to a Netlify site. Run `netlify login` first, or set NETLIFY_AUTH_TOKEN.
+
+    \b
+    Example:
+      agentsite publish netlify --site my-sessions --project shop
+    """
     from agentsite.publish.targets.netlify import Netlify
 
     return Netlify(site)
@@ -243,7 +264,12 @@ def to_netlify(settings: "Settings", site: str | None) -> "Target":
 @encrypt_option
 @_publishing
 def to_gist(settings: "Settings", public: bool) -> "Target":
-    """Make a gist of one HTML file, with the token in GH_TOKEN or GITHUB_TOKEN, or through `gh`."""
+    """Make a gist of one HTML file, with the token in GH_TOKEN or GITHUB_TOKEN, or through `gh`.
+
+    \b
+    Example:
+      agentsite publish gist --session latest
+    """
     from agentsite.publish.targets.gist import Gist
 
     return Gist(public)
@@ -270,6 +296,10 @@ def to_repository(
     """Commit portable sessions to sessions/MACHINE/ and push them, from a scratch clone.
 
     This is what the schedule of `agentsite init nightly` runs.
+
+    \b
+    Example:
+      agentsite publish repo --machine laptop --project shop
     """
     from agentsite.publish.git import find_remote
     from agentsite.publish.targets.repository import Repository

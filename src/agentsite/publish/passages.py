@@ -56,7 +56,8 @@ def _of_chunk(chunk: Any, name: str) -> Iterator[Passage]:
             if series[1] == "p":
                 yield Passage(entry.pop(2), place, verbatim=True)
             else:
-                yield from (Passage(part.pop("text"), place, verbatim=True) for part in entry[-1])
+                for part in entry[-1]:
+                    yield Passage(part.pop("text"), place, part.get("view") != "arguments")
             yield from _of_data(entry, place)
     yield from _of_data(chunk)
 

@@ -14,6 +14,8 @@ from agentsite.errors import AgentsiteError
 from agentsite.publish.passages import Passage, read_passages
 from agentsite.publish.source import SharedSource
 from agentsite.redact.buffer import TextBuffer
+from agentsite.redact.finding import Finding
+from agentsite.redact.known import VAGUE_KINDS
 from agentsite.redact.shared import SharedRedactor, Survey
 from agentsite.redact.values import looks_random
 from agentsite.render.assets import NOTICES
@@ -104,20 +106,25 @@ class _ScanJob:
         buffer = TextBuffer(passage.text for passage in passages)
         data = buffer.plain
         findings = self._redactor.find_secrets(data)
-        starts = [start for start, _ in buffer.bounds()] if findings else []
-        for start, end, kind, _ in findings:
-            passage, value = passages[max(bisect_right(starts, start) - 1, 0)], data[start:end]
-            if _touches_mask(data, start, end):
-                continue
-            if passage.verbatim or not self._is_innocent(value, data.startswith(_CUT, end)):
-                yield passage, kind
+        if not findings:
+            return
+        starts = [start for start, _ in buffer.bounds()]
+        known = set(self._redactor.find_known_secrets(data))
+        for found in findings:
+            passage = passages[max(bisect_right(starts, found.start) - 1, 0)]
+            if not _touches_mask(data, found) and (
+                passage.verbatim or self._is_certain(data, found, found in known)
+            ):
+                yield passage, found.kind
 
-    def _is_innocent(self, value: bytes, is_cut: bool) -> bool:
-        """Half of a placeholder reads as a secret. The whole of a shortened text is scanned too."""
-        is_known = value.decode(errors="replace") in self.survey.secrets
-        if (is_cut or _CUT in value) and not is_known:
-            return True
-        return bool(_PLAIN.fullmatch(value)) or value in self.session_keys
+    def _is_certain(self, data: bytes, found: Finding, is_known: bool) -> bool:
+        """Shortened, escaped or put on one line, a placeholder or some code reads as a secret."""
+        value = data[found.start : found.end]
+        if _PLAIN.fullmatch(value.strip(b".,;:()")) or value in self.session_keys:
+            return False
+        is_cut = _CUT in data[found.start : found.end + len(_CUT)]
+        is_telling = found.kind not in VAGUE_KINDS or looks_random(value.decode(errors="replace"))
+        return is_known or (is_telling and not is_cut)
 
     @cached_property
     def _redactor(self) -> SharedRedactor:
@@ -139,8 +146,9 @@ def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
     yield list(batch.values())
 
 
-def _touches_mask(data: bytes, start: int, end: int) -> bool:
+def _touches_mask(data: bytes, found: Finding) -> bool:
     """To a rule, a mask stands where a secret does."""
+    start, end = found.start, found.end
     masks = _MASK.finditer(data, max(0, start - _LONGEST_MASK), end + _LONGEST_MASK)
     return any(mask.start() < end and start < mask.end() for mask in masks)
 

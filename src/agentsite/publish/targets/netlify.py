@@ -53,8 +53,9 @@ class Netlify(Target):
         sites = self._ask(scratch, list, "Netlify did not list your sites.", "sites:list")
         for site in sites:
             if isinstance(site, dict) and self._site in (site.get("id"), site.get("name")):
-                self._site = str(site["id"])
-                self.place = f"the Netlify site {site.get('name')}, at {site.get('ssl_url')}"
+                # When one of its side requests fails, the CLI finds a site by name only.
+                self._site = str(site.get("name") or self._site)
+                self.place = f"the Netlify site {self._site}, at {site.get('ssl_url')}"
                 return
         raise AgentsiteError(
             f"Your Netlify account has no site {self._site}. `netlify sites:list` shows them, and "
