@@ -142,7 +142,8 @@ def test_sharing_leaves_them_out_unless_asked_and_then_masks_more(home, shop, lo
     home.run(*publish)
     assert not find_text(home.work / "published", ["quinces", "medlars"])
     home.run(*publish, "--with-instructions")
-    home.run("export", log.id, "--with-instructions", "-o", "one.html")
+    exported = home.run("export", log.id, "--with-instructions", "-o", "one.html")
+    assert "github" in (exported.stdout + exported.stderr).lower()
     assert not find_text(home.work / "published", [TOKEN, "ann@", "unselected"])
     for text in (str(panels(home.work / "published")), (home.work / "one.html").read_text("utf-8")):
         assert "quinces" in text and "medlars" in text

@@ -262,7 +262,8 @@ class _Build:
         from agentsite.guidance.read import read_guidance
         from agentsite.render.site import SiteInfo, render_site
 
-        guidance = read_guidance(guides, self._job.redactor)
+        guidance = read_guidance(guides)
+        self._job.redactor.objects(guidance.files())
         info = SiteInfo(
             built_at=library.now, demo=self._demo, curation=library.curation, guidance=guidance
         )

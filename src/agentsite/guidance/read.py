@@ -12,7 +12,6 @@ import msgspec
 from agentsite.guidance.find import Found, FoundFile, resolved_inside
 from agentsite.guidance.model import Guidance, GuideFile, Setting, Unread
 from agentsite.readers.common.guides import Guide
-from agentsite.redact import Redactor
 
 LARGEST_FILE = 2**18
 
@@ -25,16 +24,15 @@ class _UnreadError(Exception):
         self.reason = reason
 
 
-def read_guidance(found: Found, redactor: Redactor) -> Guidance:
+def read_guidance(found: Found) -> Guidance:
+    """It is not yet redacted."""
     projects = {name: _read_all(each.files, True) for name, each in found.projects.items()}
     global_files = {label: _read_all(files, False) for label, files in found.global_files.items()}
-    guidance = Guidance(
+    return Guidance(
         {name: files for name, files in projects.items() if files},
         {label: files for label, files in global_files.items() if files},
         {name: each.agents for name, each in found.projects.items()},
     )
-    redactor.objects(guidance.files())
-    return guidance
 
 
 def _read_all(found: Sequence[FoundFile], confined: bool) -> list[GuideFile]:

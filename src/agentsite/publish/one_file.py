@@ -55,6 +55,7 @@ def render_pages(source: SharedSource, folder: Path) -> Pages:
             own_guides={name: lists.of_project(name) for name in sorted(guidance.projects)},
             global_guides=lists.global_lists,
         )
+        theme.assets.write_bundles(writer, "standalone")
     write_chunk(writer, "curation", [])
     theme.assets.write_bundles(writer, BASE_BUNDLE, "session", "custom")
     theme.assets.write_static(writer)

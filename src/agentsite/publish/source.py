@@ -12,8 +12,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from msgspec import structs
-
 from agentsite.analysis.measure import Analyst
 from agentsite.analysis.summary import Summary
 from agentsite.build.library import Library, Scope, open_library
@@ -27,7 +25,6 @@ from agentsite.model import Problem, Session, Spool
 from agentsite.publish.contents import Contents
 from agentsite.publish.excerpts import keep_detail, keep_turns
 from agentsite.publish.omissions import detach, withhold
-from agentsite.redact import Redactor
 from agentsite.redact.shared import (
     Masked,
     SharedRedactor,
@@ -85,7 +82,9 @@ class SharedSource:
         """Every secret and name of the selection."""
         job = _SurveyJob(self.settings, self.library.archive.sessions)
         surveys = self.library.workers.map("Surveying", job, self._tasks)
-        return combined([survey_machine(Path.home()), *surveys])
+        files = self._unmasked_guidance(self.selected).files()
+        of_guidance = Surveyor(self.settings.redact, Path.home()).objects(files)
+        return combined([survey_machine(Path.home()), of_guidance, *surveys])
 
     @cached_property
     def redactor(self) -> SharedRedactor:
@@ -111,13 +110,13 @@ class SharedSource:
 
     def guidance(self, summaries: Sequence[Summary]) -> Guidance:
         """The instruction files of the shared sessions' projects and agents, if asked for."""
-        if not self._contents.instructions:
-            return Guidance()
-        # The first redactor learns the files' own secrets, and the second knows the sessions'.
-        always = Redactor(structs.replace(self.settings.redact, enabled=True), Path.home())
-        guidance = read_guidance(self.library.guides(summaries), always)
-        self.redactor.objects(guidance.files())
+        guidance = self._unmasked_guidance(summaries)
+        self._identities |= self.redactor.objects(guidance.files())
         return guidance
+
+    def _unmasked_guidance(self, summaries: Sequence[Summary]) -> Guidance:
+        wanted = self._contents.instructions
+        return read_guidance(self.library.guides(summaries)) if wanted else Guidance()
 
     def masked(self) -> Counter[str]:
         """Distinct values by kind. Complete once `map` has run."""

@@ -10,6 +10,7 @@ import socket
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import xxhash
@@ -89,6 +90,12 @@ class Surveyor:
         words = set(re.findall(r"[a-z0-9]+", " ".join(products).lower()))
         return Survey(known.values, known.distinct, users, set(), vocabulary_of(family), words)
 
+    def objects(self, objects: Sequence[object]) -> Survey:
+        """Of structs or lists that belong to no session."""
+        known, homes = KnownSecrets(), Homes(self._home, ())
+        text = Redaction(self._scanner, known, homes).learn(objects)
+        return Survey(known.values, known.distinct, set(homes.users(text)))
+
 
 class SharedRedactor:
     """Make one for each process, from the surveys of this machine and of the whole selection."""
@@ -109,22 +116,24 @@ class SharedRedactor:
 
         def find_others(data: bytes) -> Iterator[Finding]:
             yield from absent.find(data)
-            for found in self._identities.find(data):
-                if not self._scanner.allows(value := data[found.start : found.end]):
-                    yield found
-                    masked.add((found.kind, xxhash.xxh3_64_intdigest(value.lower())))
+            yield from self._noting_identities(masked, data)
 
         homes = Homes(self._home, folders_of(family))
         Redaction(self._scanner, self._known, homes, find_others).mask_family(family)
         return masked
 
-    def objects(self, objects: Sequence[object]) -> None:
-        """Redact, in place, structs or lists that belong to no session."""
-
-        def find_others(data: bytes) -> Iterator[Finding]:
-            yield from self.find_identities(data)
-
+    def objects(self, objects: Sequence[object]) -> set[Masked]:
+        """Like `redact`, for structs or lists that belong to no session."""
+        masked: set[Masked] = set()
+        find_others = partial(self._noting_identities, masked)
         Redaction(self._scanner, self._known, Homes(self._home, ()), find_others).mask(objects)
+        return masked
+
+    def _noting_identities(self, masked: set[Masked], data: bytes) -> Iterator[Finding]:
+        for found in self.find_identities(data):
+            yield found
+            value = data[found.start : found.end]
+            masked.add((found.kind, xxhash.xxh3_64_intdigest(value.lower())))
 
     def find_secrets(self, data: bytes) -> list[Finding]:
         """What the rules find in UTF-8 text, and every secret of the selection, in any spelling."""
