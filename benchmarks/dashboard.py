@@ -9,8 +9,10 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from agentsite.analysis.measure import Analyst
 from agentsite.render.catalog import newest_first
 from agentsite.render.dashboard.pages import render_dashboard
+from agentsite.render.session import SessionRenderer
 from agentsite.render.site import SiteInfo
 from agentsite.render.theme import Theme
 from tests.render.dashboard.invented import invent, summaries_of
@@ -119,15 +121,35 @@ def time_pages(browser, site):
         time_changes(browser, site + view, states)
 
 
+def write_recent_prose(families, summaries, files):
+    by_key = {summary.key: summary for summary in summaries}
+    renderer = SessionRenderer(Theme(SETTINGS), Analyst(SETTINGS, NOW))
+    for family in families:
+        if (by_key[family[0].key].ended_at or 0) > NOW - 32 * 86_400:
+            renderer.render(family, [by_key[session.key] for session in family], files)
+
+
+def time_trends(browser, site):
+    page = browser.new_page(viewport=DESKTOP)
+    page.goto(site + "trends.html#range=30&term=fix|fixes&term=flaky")
+    reading = page.wait_for_selector("progress").get_attribute("max")
+    page.wait_for_selector("[data-panel=mentions]", timeout=0)
+    print(f"open trends of {reading} sessions: {page.evaluate('performance.now()'):.0f} ms")
+
+
 def main(count):
     families = invent(count, lambda chance: NOW - 86_400 - chance.uniform(0, YEAR), projects=80)
     summaries = newest_first(summaries_of(families))
     slots = sum(len(summary.slots) for summary in summaries)
     print(f"{count:,} sessions, {len(summaries) - count:,} subagents, {slots:,} slots")
     time_writing(summaries)
+    files = lists_of(summaries)
+    write_recent_prose(families, summaries, files)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        time_pages(browser, file_url(lists_of(summaries).save(Path(folder))))
+        site = file_url(files.save(Path(folder)))
+        time_pages(browser, site)
+        time_trends(browser, site)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from agentsite.model import Prompt, Reply, ToolCall
+from tests.browser.test_encrypted_site import encrypt, unlock
 from tests.render.dashboard.reading import Shown, expect_lead, panel, state_of
 from tests.support.browser import PHONE, assert_accessible, assert_fits_width, file_url, visit
 from tests.support.lists import press
@@ -94,6 +95,24 @@ def test_filters_are_chips_and_follow_the_reader_to_other_pages(site, page):
     expect(period(page)).to_have_text("July 2026")
 
 
+def test_filters_and_views_also_work_in_an_encrypted_site(folder, tmp_path, page):
+    unlock(page, file_url(encrypt(folder, tmp_path)) + "index.html#month=2026-06")
+    page.get_by_role("navigation", name="Site").get_by_role("link", name="Health").click()
+    expect_lead(page, "June 2026: 2 of 2 sessions completed.")
+    page.get_by_role("main").get_by_role("link", name="What keeps going wrong").click()
+    press(page, "Show all time")
+    expect_lead(page, "All time: 2 failed calls.")
+
+
+def test_back_from_a_session_returns_to_the_same_place(site, page):
+    visit(page, site + "cost.html#range=all")
+    link = panel(page, "sessions").get_by_role("link", name="Checkout")
+    link.click()
+    page.wait_for_url(re.compile("sessions/"))
+    page.go_back()
+    expect(link).to_be_in_viewport()
+
+
 def test_empty_states_offer_a_way_out(site, page):
     visit(page, site + "cost.html#month=2026-12")
     expect(page.locator(".empty")).to_contain_text("Nothing in December 2026")
@@ -129,6 +148,10 @@ def test_a_finger_reads_a_bar_before_it_chooses_it(site, new_page):
     assert state_of(page).startswith("from=")
     chart.tap()
     expect(period(page)).to_have_text("Mon 20 Jul 2026")
+    press(page, "Filters")
+    page.locator("summary", has_text="Model").tap()
+    expect(page.get_by_role("checkbox", name="claude-haiku-4-5")).to_be_in_viewport()
+    assert_fits_width(page)
 
 
 def test_a_bar_filters_and_a_grade_lists_its_sessions(site, page):

@@ -53,6 +53,14 @@ test("a period survives the URL, and nonsense is no period", () => {
   }
 });
 
+test("the latest month passes over dates after the build, unless there are no others", () => {
+  const open = (...days) =>
+    DashPeriods.latestMonth({ days: days.map(day), today: day("2026-08-19") });
+  assert.deepEqual(open("2026-07-02", "2031-01-01"), read("month=2026-07"));
+  assert.deepEqual(open("2031-01-01"), read("month=2031-01"));
+  assert.deepEqual(open(), read("range=all"));
+});
+
 test("an axis puts each day of a period in the one bucket that covers it", () => {
   const random = seeded(5);
   for (let round = 0; round < 200; round++) {

@@ -24,7 +24,7 @@ def render_dashboard(
     theme: Theme, summaries: Sequence[Summary], writer: Writer, info: SiteInfo
 ) -> None:
     """`summaries` must be in the catalogue's order: the tables name a session by its row there."""
-    for name, table in Tables(summaries, theme.calendar).by_name().items():
+    for name, table in Tables(summaries, theme.calendar, theme.strings).by_name().items():
         write_chunk(writer, f"dashboard/{name}", table, LEVEL)
     sessions = sum(summary.parent is None for summary in summaries)
     for kind, path in PAGES.items():

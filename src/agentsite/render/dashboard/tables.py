@@ -14,7 +14,7 @@ import xxhash
 
 from agentsite.analysis.days import Calendar
 from agentsite.analysis.summary import QUARTER_SECONDS, Summary
-from agentsite.render.strings import t
+from agentsite.render.strings import Strings
 
 Table = dict[str, Any]
 Key = TypeVar("Key", bound=Hashable)
@@ -65,7 +65,8 @@ class _Numbering(dict[Key, int]):
 
 
 class Tables:
-    def __init__(self, summaries: Sequence[Summary], calendar: Calendar) -> None:
+    def __init__(self, summaries: Sequence[Summary], calendar: Calendar, strings: Strings) -> None:
+        self._strings = strings
         self._summaries = summaries
         self._calendar = calendar
         self._hours = _Memo(self._local_hour)
@@ -166,7 +167,7 @@ class Tables:
             "session": sessions,
             "step": [penalty.steps[0] if penalty.steps else None for penalty in penalties],
             **_columns(penalties, "kind", "points", "evidence"),
-            "labels": {kind: t(name) for kind, name in PENALTY_NAMES.items()},
+            "labels": {kind: self._strings.t(name) for kind, name in PENALTY_NAMES.items()},
             "confidence": [health.confidence for health in healths],
         }
 
@@ -240,12 +241,12 @@ def _dollars(rows: list[Any], field: str) -> list[float | None]:
 
 def _top_sessions(summaries: Sequence[Summary]) -> list[int]:
     """For each, the session that it works for: itself, unless its parent is in the site."""
-    rows = {summary.key: row for row, summary in enumerate(summaries)}
+    rows: dict[str | None, int] = {summary.key: row for row, summary in enumerate(summaries)}
     tops = {row: row for row, summary in enumerate(summaries) if not summary.parent}
     for row in [row for row in range(len(summaries)) if row not in tops]:
         climbed: dict[int, None] = {}
         while row not in tops and row not in climbed:
             climbed[row] = None
-            row = rows.get(summaries[row].parent or "", row)
+            row = rows.get(summaries[row].parent, row)
         tops.update(dict.fromkeys(climbed, tops.get(row, row)))
     return [tops[row] for row in range(len(summaries))]

@@ -40,22 +40,26 @@ const DashDays = (() => {
   /** @param {number} day gives "19 Aug 2026" */
   const label = (day) => Format.dayLabel(iso(day));
   /** @param {number} day gives "Wed 19 Aug 2026" */
-  const longLabel = (day) => `${weekdays()[weekday(day)]} ${label(day)}`;
+  const longLabel = (day) =>
+    t("{weekday} {date}", { weekday: weekdays()[weekday(day)], date: label(day) });
   /** @param {number} day gives "19 Aug" */
-  const shortLabel = (day) => label(day).replace(/ \d+$/, "");
+  const shortLabel = (day) => Format.dayLabel(iso(day), "monthAndDay");
   /** @param {number} day gives "Aug 2026" */
-  const shortMonth = (day) => label(day).replace(/^\d+ /, "");
+  const shortMonth = (day) => Format.dayLabel(iso(day), "yearAndMonth");
   /** @param {number} day gives "August 2026" */
-  const monthLabel = (day) => `${months()[dateOf(day).getUTCMonth()]} ${iso(day).slice(0, 4)}`;
+  const monthLabel = (day) =>
+    t("{month} {year}", { month: months()[dateOf(day).getUTCMonth()], year: iso(day).slice(0, 4) });
   /** @param {number} hour gives "09:00" */
   const clock = (hour) => `${String(hour).padStart(2, "0")}:00`;
 
   /** @type {(from: number, to: number) => string} "3 – 9 Aug 2026", saying each part once */
   function spanLabel(from, to) {
-    const [first, last] = [iso(from), iso(to)];
     if (from === to) return label(from);
-    if (first.slice(0, 7) === last.slice(0, 7)) return `${Number(first.slice(8))} – ${label(to)}`;
-    return `${first.slice(0, 4) === last.slice(0, 4) ? shortLabel(from) : label(from)} – ${label(to)}`;
+    /** @param {number} length of the start that both ISO dates have */
+    const share = (length) => iso(from).slice(0, length) === iso(to).slice(0, length);
+    if (!share(4)) return `${label(from)} – ${label(to)}`;
+    if (label(from).startsWith(iso(from).slice(0, 4))) return `${label(from)} – ${shortLabel(to)}`;
+    return `${share(7) ? dateOf(from).getUTCDate() : shortLabel(from)} – ${label(to)}`;
   }
 
   return {

@@ -116,8 +116,8 @@ const DashDigestContent = (() => {
         NAMED_REQUESTS,
       ).map((text) => `  - ${text}`),
     ]);
-    const made = commits.map(
-      ({ hash, subject }) => `- ${hash && `${code(hash)} `}${escaped(subject)}`,
+    const made = commits.map(({ hash, subject }) =>
+      ["-", hash && code(hash), escaped(subject)].filter(Boolean).join(" "),
     );
     const paths = shortened(
       files.map(({ path }) => code(path)),

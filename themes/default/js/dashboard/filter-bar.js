@@ -54,9 +54,9 @@ const DashFilterBar = (() => {
   /** @param {Dash} dash */
   function periodChoices(dash) {
     const { period } = dash.scope;
-    const { today, days } = dash.archive;
+    const { today } = dash.archive;
     const presets = [
-      DashPeriods.latestMonth(days),
+      DashPeriods.latestMonth(dash.archive),
       ...PRESETS.map((length) => DashPeriods.recent(length, today)),
     ].filter((preset) => preset.kind !== "all");
     const buttons = [...presets, DashPeriods.ALL].map((preset) => {
@@ -159,7 +159,7 @@ const DashFilterBar = (() => {
     allTime.onclick = () => {
       const { scope, archive } = now();
       const isAll = scope.period.kind === "all";
-      show(now(), isAll ? DashPeriods.latestMonth(archive.days) : DashPeriods.ALL);
+      show(now(), isAll ? DashPeriods.latestMonth(archive) : DashPeriods.ALL);
     };
     const lengths = /** @type {const} */ (["day", "week"]).map((kind) => {
       const lastDay = () => now().scope.days.at(-1) ?? now().scope.period.from;

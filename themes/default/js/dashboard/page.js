@@ -3,7 +3,12 @@
 
 /** What every analytics page does: load, filter, and draw the view that the URL names. */
 const DashPage = (() => {
-  const PAGES = /^(index|cost|health|trends|digests)\.html/;
+  /** The top bar's links that carry the filters along. */
+  // prettier-ignore
+  const PAGES = [
+    "index.html", "cost.html", "health.html", "health.html#view=problems", "trends.html",
+    "digests.html",
+  ];
   const FOCUSABLE = "a, button, select, input, summary, [tabindex]";
 
   /** @type {(params: URLSearchParams, own?: string, period?: DashPeriod) => string} */
@@ -67,7 +72,7 @@ const DashPage = (() => {
   }
 
   /**
-   * Replace what `content` holds, keeping the scroll position and the place of the focus.
+   * Replace what `content` holds, keeping the scroll position, the focus and what is being typed.
    * @param {HTMLElement} content
    * @param {DomChild} children
    */
@@ -82,7 +87,11 @@ const DashPage = (() => {
     DashPanel.drawCharts(content);
     content.style.minHeight = "";
     const twin = panel && content.querySelector(`[data-panel=${panel.getAttribute("data-panel")}]`);
-    if (twin) Dom.all(twin, FOCUSABLE)[place]?.focus({ preventScroll: true });
+    const successor = twin ? Dom.all(twin, FOCUSABLE)[place] : undefined;
+    successor?.focus({ preventScroll: true });
+    if (successor instanceof HTMLInputElement && focused instanceof HTMLInputElement) {
+      successor.value = focused.value;
+    }
   }
 
   /** @type {(root: HTMLElement, signal: AbortSignal, page: DashPageSpec) => Promise<void>} */
@@ -103,9 +112,11 @@ const DashPage = (() => {
     const content = el("div", { class: "dash-view" });
     const tabs = page.views.map(({ label }) => el("a", null, label));
     const nav = el("nav", { class: "tabs dash-tabs no-print", "aria-label": t("Views") }, tabs);
-    const links = Dom.all(root, ".top-bar nav a")
-      .map((link) => ({ link, target: link.getAttribute("href") ?? "" }))
-      .filter(({ target }) => PAGES.test(target));
+    const links = Dom.all(root, ".top-bar nav a").flatMap((link) => {
+      const href = link.getAttribute("href");
+      const target = PAGES.find((each) => href === each || href === Site.url(each));
+      return target ? { link, target } : [];
+    });
 
     /** @param {DashView} view */
     function updateLinks(view) {
@@ -125,7 +136,7 @@ const DashPage = (() => {
       if (drawn.aborted || signal.aborted) return;
       const asked = DashPeriods.read(state.params, today);
       const period =
-        page.period?.(asked, shown, state.params) ?? asked ?? DashPeriods.latestMonth(shown.days);
+        page.period?.(asked, shown, state.params) ?? asked ?? DashPeriods.latestMonth(shown);
       const scope = DashScopes.select(shown, state.params, period);
       dash = { archive: shown, scope, state, signal: drawn };
       if (!content.isConnected) Dom.fill(frame, tabs.length > 1 && nav, bar.element, content);

@@ -95,8 +95,14 @@ const DashPeriods = (() => {
     return DashDays.spanLabel(from, to);
   }
 
-  /** @param {number[]} days with activity, in order */
-  const latestMonth = (days) => (days.length ? around.month(days[days.length - 1]) : ALL);
+  /**
+   * One log from a machine whose clock was wrong must not decide where the site opens.
+   * @param {Pick<DashArchive, "days" | "today">} archive
+   */
+  function latestMonth({ days, today }) {
+    const day = days.findLast((each) => each <= today + 1) ?? days.at(-1);
+    return day === undefined ? ALL : around.month(day);
+  }
 
   /** @type {(period: DashPeriod, day: number) => boolean} */
   const holds = ({ from, to }, day) => day >= from && day <= to;

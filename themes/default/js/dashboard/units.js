@@ -35,7 +35,7 @@ const DashUnits = (() => {
     format: Format.money,
     csv: "USD",
     ticks: (max, most) => ticks(max, most, 0.01),
-    tick: (value) => (value % 1 ? Format.money(value) : `$${Format.compact(value)}`),
+    tick: (value) => (value % 1 ? Format.money(value) : Format.DOLLARS + Format.compact(value)),
   };
 
   /** @type {DashUnit} */

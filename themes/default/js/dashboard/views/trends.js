@@ -40,7 +40,9 @@ const DashTrends = (() => {
     /** @param {SubmitEvent} event */
     function onsubmit(event) {
       event.preventDefault();
-      add(state, input.value.split(","));
+      const typed = input.value.split(",");
+      input.value = "";
+      add(state, typed);
     }
     const chips = terms.map((term, rank) => {
       const chip = Widgets.removableChip(term, () => setTerms(state, terms.toSpliced(rank, 1)));
