@@ -12,6 +12,7 @@ import platformdirs
 from msgspec import Meta, Struct, field
 
 from agentsite.errors import AgentsiteError
+from agentsite.languages import ENGLISH, find_language
 
 FILE_NAME = "agentsite.toml"
 
@@ -70,6 +71,8 @@ class PriceOverride(_Table, frozen=True):
 
 class Settings(_Table, frozen=True):
     title: str = "agentsite"
+    # Of the interface: a key of `LANGUAGES`, however it was spelt.
+    language: str = ENGLISH
     theme: NonEmpty = "default"
     # A folder whose templates, styles and scripts win over the theme's.
     overrides: NonEmpty | None = None
@@ -113,6 +116,7 @@ def load_settings(
     if explicit and not (user.is_file() and explicit.samefile(user)):
         _merge(merged, _read(explicit))
     _merge(merged, {name: value for name, value in options.items() if value is not None})
+    merged["language"] = find_language(merged.get("language", ENGLISH))
     return msgspec.convert(merged, Settings)
 
 

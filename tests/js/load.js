@@ -13,7 +13,7 @@ const SCRIPTS = join(__dirname, "../../themes/default/js");
 function load(paths, globals = {}) {
   const source = paths.map((path) => readFileSync(join(SCRIPTS, path), "utf8")).join("\n");
   const names = [...source.matchAll(/^const (\w+)/gm)].map((match) => match[1]);
-  const scope = { ThemeData: { timezone: "UTC", vendor: {} }, ...globals };
+  const scope = { ThemeData: { timezone: "UTC", vendor: {}, formats: {}, text: {} }, ...globals };
   const wrapped = `(function (${Object.keys(scope)}) {${source}\nreturn {${names}};})`;
   return runInThisContext(wrapped)(...Object.values(scope));
 }

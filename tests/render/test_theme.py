@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from agentsite.config import Settings
 from agentsite.errors import AgentsiteError
-from agentsite.render.strings import t, tn
+from agentsite.render.strings import Strings
 from agentsite.render.theme import Theme
 from agentsite.render.theme_files import ThemeFiles, theme_fingerprint
 from tests.support.summaries import Files, lists_of, summarise, talk
@@ -142,6 +142,7 @@ def test_every_page_has_the_policy_and_only_a_demo_has_the_banner(demo):
 
 
 def test_values_in_interface_text_stay_what_they_were():
+    t, tn = Strings().t, Strings().tn
     assert tn("{n} file", "{n} files", 1200) == "1,200 files"
     assert t("{a} {b}", a="{b}", b="<i>") == "{b} <i>"
     assert t("<{a} {b}", a=Markup("<b>"), b="<i>") == Markup("&lt;<b> &lt;i&gt;")

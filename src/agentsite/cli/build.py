@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from agentsite.cli.options import output_option, paths_argument, with_scope
+from agentsite.cli.options import language_option, output_option, paths_argument, with_scope
 from agentsite.cli.terminal import (
     TerminalReporter,
     counted,
@@ -32,6 +32,7 @@ demo_option = click.option("--demo", is_flag=True, help="Use the invented exampl
 @click.option("--open", "open_site", is_flag=True, help="Open the site in a browser.")
 @click.option("--strict", is_flag=True, help="Fail if anything could not be read.")
 @demo_option
+@language_option
 @with_scope()
 def command(scope: "Scope", output: Path, open_site: bool, strict: bool, demo: bool) -> None:
     """Archive this machine's agent logs, and build a site of every archived session.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from agentsite.cli.options import with_scope
+from agentsite.cli.options import language_option, with_scope
 from agentsite.cli.sharing import ask_password, encrypt_option, masking_report, with_contents
 from agentsite.cli.terminal import TerminalReporter, counted, print_problems, short_path, warn
 
@@ -42,6 +42,7 @@ _FORMAT_OF_ENDING: dict[str, "Format"] = {".md": "md", ".markdown": "md", ".json
     "--from", "paths", multiple=True, type=click.Path(path_type=Path), metavar="PATH",
     help="Take sessions from these logs, and not from the archive.",
 )  # fmt: skip
+@language_option
 @with_scope()
 def command(
     scope: "Scope",

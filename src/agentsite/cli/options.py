@@ -26,6 +26,10 @@ output_option = click.option(
     "-o", "--output", type=click.Path(path_type=Path), default="site", show_default=True,
     metavar="DIR", help="The folder of the site.",
 )  # fmt: skip
+# For a command that makes pages. `with_scope` puts it in the settings.
+language_option = click.option(
+    "--language", metavar="TAG", help="Of the interface: en, zh-Hans, zh-Hant or ko. [default: en]"
+)
 
 _SETTINGS_OPTIONS = [
     click.option(
@@ -58,7 +62,8 @@ def with_scope(selection: bool = True) -> Callable[[Command], Command]:
             from agentsite.build.library import Scope
             from agentsite.config import load_settings
 
-            settings = load_settings(config, {"timezone": timezone}, warn)
+            options = {"timezone": timezone, "language": given.pop("language", None)}
+            settings = load_settings(config, options, warn)
             chosen = {"selection": _selection(given, settings)} if selection else {}
             scope = Scope(settings, given.pop("paths", ()), jobs=jobs, **chosen)
             return command(scope=scope, **given)

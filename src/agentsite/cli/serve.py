@@ -10,7 +10,7 @@ import click
 
 from agentsite.cli import describe_os_error
 from agentsite.cli.build import build_and_report, demo_option
-from agentsite.cli.options import output_option, paths_argument, with_scope
+from agentsite.cli.options import language_option, output_option, paths_argument, with_scope
 from agentsite.cli.terminal import counted, print_problems, warn
 from agentsite.errors import AgentsiteError
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 @click.option("--port", type=click.IntRange(0, 65535), help="[default: 8470, or the next free one]")
 @click.option("--open", "open_site", is_flag=True, help="Open the site in a browser.")
 @demo_option
+@language_option
 @with_scope()
 def command(scope: "Scope", output: Path, port: int | None, open_site: bool, demo: bool) -> None:
     """Build the site, serve it to this machine alone, and rebuild it as logs change.

@@ -11,6 +11,8 @@ from msgspec import Struct
 
 from agentsite.errors import AgentsiteError
 from agentsite.output.writer import Writer
+from agentsite.render.minify import minify_script, minify_styles
+from agentsite.render.strings import Strings
 from agentsite.render.theme_files import ThemeFiles, read_text, read_toml
 
 BASE_BUNDLE = "base"
@@ -38,9 +40,10 @@ class Asset(NamedTuple):
 
 
 class Assets:
-    def __init__(self, files: ThemeFiles, script_data: dict[str, object]) -> None:
+    def __init__(self, files: ThemeFiles, strings: Strings, script_data: dict[str, object]) -> None:
         """`script_data` reaches the browser as the global `ThemeData`."""
         self._files = files
+        self._strings = strings
         self._script_data = script_data
         self._bundles = files.bundles()
         self._joined: dict[tuple[str, Language], Asset | None] = {}
@@ -109,15 +112,23 @@ class Assets:
 
     def _join(self, name: str, language: Language) -> Asset | None:
         patterns = getattr(self._bundles[name], language) if name in self._bundles else []
-        parts = [read_text(self._files.paths[file]) for file in self._files.matching(patterns)]
+        parts = [self._source(file, language) for file in self._files.matching(patterns)]
         if not parts:
             return None
+        if language == "js" and (text := self._strings.used_by("\n".join(parts))):
+            parts.insert(0, f'"use strict";\nObject.assign(ThemeData.text, {_json(text)});')
         if (name, language) == (BASE_BUNDLE, "js"):
             vendor = {library: list(self._library_files(library)) for library in self.libraries}
-            script_data = msgspec.json.encode(self._script_data | {"vendor": vendor}).decode()
+            script_data = _json(self._script_data | {"vendor": vendor, "text": {}})
             parts.insert(0, f'"use strict";\nconst ThemeData = {script_data};\n')
         data = "\n".join(parts).encode()
         return Asset(f"assets/{name}-{xxhash.xxh32_hexdigest(data)}.{language}", data)
+
+    def _source(self, file: str, language: Language) -> str:
+        text = read_text(self._files.paths[file])
+        if not self._files.is_default(file):
+            return text
+        return minify_script(text) if language == "js" else minify_styles(text)
 
     def notices(self, among: Collection[str] | None = None) -> str:
         """Of every library, or of those with a file `among` these paths of a site."""
@@ -130,3 +141,7 @@ class Assets:
             texts = [read_text(self._files.paths[name]) for name in licences]
             sections.append("\n".join([heading, *texts]))
         return f"\n{'-' * 79}\n\n".join(sections)
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

@@ -9,7 +9,7 @@ from agentsite.analysis.wording import PENALTIES, REASONS
 from agentsite.output.chunks import write_chunk
 from agentsite.output.writer import Writer
 from agentsite.render.projects import project_page
-from agentsite.render.strings import t, tn
+from agentsite.render.strings import Strings
 
 # As much of the final answer as a row of a list can show.
 ANSWER_LENGTH = 140
@@ -23,14 +23,16 @@ def newest_first(summaries: Sequence[Summary]) -> list[Summary]:
     return sorted(summaries, key=lambda s: (-(s.ended_at or s.started_at or 0), s.key))
 
 
-def write_catalog(summaries: Sequence[Summary], writer: Writer, calendar: Calendar) -> None:
+def write_catalog(
+    summaries: Sequence[Summary], writer: Writer, calendar: Calendar, strings: Strings
+) -> None:
     """Stored by column, which compresses best. `CatalogSession` in core/types.d.ts is one row."""
-    rows = [_row(summary, calendar) for summary in summaries]
+    rows = [_row(summary, calendar, strings) for summary in summaries]
     columns = {name: [row[name] for row in rows] for name in (rows[0] if rows else ["key"])}
     write_chunk(writer, "catalog", columns, LEVEL)
 
 
-def _row(summary: Summary, calendar: Calendar) -> dict[str, object]:
+def _row(summary: Summary, calendar: Calendar, strings: Strings) -> dict[str, object]:
     changed = [touch for touch in summary.files if touch.edit_steps]
     return {
         "key": summary.key,
@@ -72,7 +74,7 @@ def _row(summary: Summary, calendar: Calendar) -> dict[str, object]:
         "score": summary.health.score,
         "grade": summary.health.grade,
         "needsALook": summary.needs_a_look,
-        "verdict": _verdict(summary),
+        "verdict": _verdict(summary, strings),
     }
 
 
@@ -82,12 +84,15 @@ def _active_hours(summary: Summary, calendar: Calendar) -> list[int]:
     return sorted({(moment.toordinal() - _EPOCH) * 24 + moment.hour for moment in moments})
 
 
-def _verdict(summary: Summary) -> str:
+def _verdict(summary: Summary, strings: Strings) -> str:
     """Why it has its outcome, and what else cost it the most points."""
     health = summary.health
     worst = next((p for p in health.penalties if not p.kind.startswith("outcome_")), None)
-    reason = t(REASONS[health.reason])
-    return f"{reason} {tn(*PENALTIES[worst.kind], worst.count)}." if worst else reason
+    reason = strings.t(REASONS[health.reason])
+    if not worst:
+        return reason
+    penalty = strings.tn(*PENALTIES[worst.kind], worst.count)
+    return strings.t("{reason} {penalty}.", reason=reason, penalty=penalty)
 
 
 def _whole(seconds: float | None) -> int | None:

@@ -4,6 +4,7 @@ import contextlib
 import re
 import traceback
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from agentsite.errors import AgentsiteError
 from agentsite.output.writer import Writer
 from agentsite.render import formats
 from agentsite.render.assets import BASE_BUNDLE, Assets
-from agentsite.render.strings import t, tn
+from agentsite.render.strings import load_strings
 from agentsite.render.theme_files import DEFAULT_THEME, ThemeFiles, read_text
 from agentsite.storage import load_derived, save_derived
 
@@ -28,14 +29,22 @@ _INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
 class Theme:
     """Made once for each process."""
 
-    def __init__(self, settings: Settings, demo: bool = False, standalone: bool = False) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        demo: bool = False,
+        standalone: bool = False,
+        indexable: bool = False,
+    ) -> None:
         """`standalone` pages go in a one-file export, which has no archive-wide pages."""
         self.settings = settings
         self.calendar = Calendar(settings.timezone)
         self.zone = self.calendar.zone
-        self.dates = formats.Dates(self.zone)
         self._files = ThemeFiles(settings)
-        self.assets = Assets(self._files, {"timezone": self.calendar.name})
+        self.strings = load_strings(self._files, settings.language)
+        self.dates = formats.Dates(self.zone, self.strings.locale)
+        script_data = {"timezone": self.calendar.name, "formats": self.strings.locale}
+        self.assets = Assets(self._files, self.strings, script_data)
         self.environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(self._template_source),
             autoescape=True,
@@ -44,8 +53,11 @@ class Theme:
             auto_reload=False,
             bytecode_cache=_BytecodeCache(settings.cache_folder / "templates"),
         )
-        self.environment.globals.update(t=t, tn=tn, site_title=settings.title, demo=demo)
-        self.environment.globals.update(standalone=standalone)
+        self.environment.globals.update(t=self.strings.t, tn=self.strings.tn)
+        self.environment.globals.update(
+            language=settings.language, site_title=settings.title, demo=demo
+        )
+        self.environment.globals.update(standalone=standalone, indexable=indexable)
         self.environment.filters.update(self._filters())
         self.environment.policies.update({"json.dumps_function": _dumps, "json.dumps_kwargs": {}})
 
@@ -99,13 +111,14 @@ class Theme:
         return _INDENTATION.sub("", read_text(path)), str(path), None
 
     def _filters(self) -> dict[str, Callable[..., str]]:
+        locale = self.strings.locale
         return {
             "number": formats.number,
-            "compact": formats.compact,
+            "compact": partial(formats.compact, locale=locale),
             "size": formats.size,
             "percent": formats.percent,
-            "money": formats.money,
-            "duration": formats.duration,
+            "money": partial(formats.money, locale=locale),
+            "duration": partial(formats.duration, locale=locale),
             "date": self.dates.date,
             "time": self.dates.time,
             "date_time": self.dates.date_time,

@@ -17,7 +17,7 @@ from agentsite.resources import shipped
 
 DEFAULT_THEME = "default"
 MANIFEST = "theme.toml"
-PARTS = ("templates", "css", "js", "static", "vendor")
+PARTS = ("templates", "css", "js", "static", "translations", "vendor")
 
 T = TypeVar("T")
 
@@ -52,6 +52,10 @@ class ThemeFiles:
         names = sorted(self.paths)
         found = (name for pattern in patterns for name in names if fnmatchcase(name, pattern))
         return list(dict.fromkeys(found))
+
+    def is_default(self, name: str) -> bool:
+        """Whether this file is the default theme's own."""
+        return self.paths[name].startswith(os.path.join(self.folders[-1], ""))
 
     def bundles(self) -> dict[str, Bundle]:
         """A folder's lists continue those of its parent."""

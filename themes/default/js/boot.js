@@ -1,10 +1,12 @@
 "use strict";
 
-// Runs before the first paint, so that neither the wrong colours nor the no-script view flash by.
+// Runs before the first paint, so that neither the wrong look nor the no-script view flash by.
 document.documentElement.classList.add("scripted");
 try {
-  const theme = JSON.parse(localStorage.getItem("agentsite:theme") ?? "null");
-  if (theme) document.documentElement.dataset.theme = theme;
+  for (const name of ["theme", "contrast", "motion", "text"]) {
+    const choice = JSON.parse(localStorage.getItem(`agentsite:${name}`) ?? "null");
+    if (choice) document.documentElement.dataset[name] = choice;
+  }
 } catch {
   // Storage is refused or damaged: follow the system.
 }

@@ -7,13 +7,13 @@ from agentsite.model import Event
 from agentsite.render.session.previews import NOTE_LENGTH
 from agentsite.render.session.rows import Row
 from agentsite.render.session.text import made_visible
-from agentsite.render.strings import t
+from agentsite.render.strings import Strings
 
 # Written by a model, for people or for another model.
 MARKDOWN_EVENTS = frozenset({"notification", "agent_message", "recap", "compaction"})
 TYPED_EVENTS = frozenset({"command", "shell"})
 _TYPED_LENGTH = 600
-_VERBS = {
+VERBS = {
     "command": "Command",
     "shell": "You ran",
     "notification": "Notification",
@@ -25,15 +25,16 @@ _VERBS = {
     "interruption": "Interrupted",
     "mode": "Mode",
     "context": "Context",
+    "notice": "Notice",
 }
 _TAG = re.compile(r"</?[\w-]+>")
 
 
-def event_row(index: int, event: Event) -> Row:
+def event_row(index: int, event: Event, strings: Strings) -> Row:
     """It opens unless its line says everything."""
     # The theme has a component named "notice".
     sort = "remark" if event.kind == "notice" else event.kind
-    row = Row("line", index, f"event {sort}", t(_VERBS.get(event.kind, "Notice")))
+    row = Row("line", index, f"event {sort}", strings.t(VERBS.get(event.kind, VERBS["notice"])))
     label, text = event.label.strip(), without_escapes(event.text[:4000]).strip()
     if event.kind in TYPED_EVENTS:
         row.classes = f"typed {event.kind}"
@@ -56,7 +57,7 @@ def event_row(index: int, event: Event) -> Row:
         row.folds_as = "error"
     elif event.failed:
         row.classes += " failed"
-        row.result = t("failed")
+        row.result = strings.t("failed")
     elif event.kind in ("context", "hook"):
         row.folds_as = "context"
     return row

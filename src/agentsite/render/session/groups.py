@@ -7,7 +7,7 @@ from itertools import groupby
 from agentsite.analysis.shell import commands
 from agentsite.analysis.text import shorten
 from agentsite.render.session.rows import Row
-from agentsite.render.strings import t, tn
+from agentsite.render.strings import Strings
 
 # How many it takes to fold. Looking around says less than running or changing something.
 _SHORTEST_RUN = {
@@ -24,26 +24,26 @@ _PRINTERS = ("cat", "sed", "nl", "head", "tail")
 _ASIDES = ("aside", "context")
 
 
-def grouped(rows: Sequence[Row]) -> Iterator[Row]:
+def grouped(rows: Sequence[Row], strings: Strings) -> Iterator[Row]:
     for abandoned, neighbours in groupby(rows, lambda row: row.abandoned):
         branch = list(neighbours)
         if abandoned:
-            size = tn("{n} step", "{n} steps", sum(row.form != "fork" for row in branch))
-            title = t("The user went back and continued from before this")
-            yield Row("group", -1, "abandoned", t("Abandoned branch"), title, result=size)
-        yield from _with_runs(branch)
+            size = strings.tn("{n} step", "{n} steps", sum(row.form != "fork" for row in branch))
+            title = strings.t("The user went back and continued from before this")
+            yield Row("group", -1, "abandoned", strings.t("Abandoned branch"), title, result=size)
+        yield from _with_runs(branch, strings)
         if abandoned:
             yield Row("end", -1)
 
 
-def _with_runs(rows: Sequence[Row]) -> Iterator[Row]:
+def _with_runs(rows: Sequence[Row], strings: Strings) -> Iterator[Row]:
     start = 0
     while start < len(rows):
         sort = rows[start].folds_as
         end = _run_end(rows, start) if sort in _SHORTEST_RUN else start + 1
         members = [row for row in rows[start:end] if row.folds_as == sort]
         if len(members) >= _SHORTEST_RUN.get(sort, 2):
-            heading = _heading(sort, members)
+            heading = _heading(sort, members, strings)
             costs = [row.cost for row in rows[start:end] if row.cost is not None]
             heading.cost = sum(costs) if costs else None
             yield heading
@@ -64,38 +64,40 @@ def _run_end(rows: Sequence[Row], start: int) -> int:
     return end
 
 
-def _heading(sort: str, members: Sequence[Row]) -> Row:
+def _heading(sort: str, members: Sequence[Row], strings: Strings) -> Row:
     count = len(members)
     row = Row("group", -1, f"run call {sort}")
     names = [member.target for member in members]
     if sort == "context":
         only_hooks = all(member.classes.startswith("event hook") for member in members)
         row.classes = "run event context"
-        row.verb = t("{n} pieces of context", n=count)
+        row.verb = strings.t("{n} pieces of context", n=count)
         if only_hooks:
-            row.verb = t("{n} hooks ran", n=count)
+            row.verb = strings.t("{n} hooks ran", n=count)
         names = [member.title for member in members]
     elif sort == "error":
-        row.classes, row.verb = "run event failed", t("{n} API errors", n=count)
+        row.classes, row.verb = "run event failed", strings.t("{n} API errors", n=count)
         row.note = members[-1].note
     elif sort == "wait":
-        row.verb = t("Waited {n} times", n=count)
+        row.verb = strings.t("Waited {n} times", n=count)
         names = [member.title or member.target for member in members]
     elif sort == "todo":
-        row.verb = t("{n} updates to the plan", n=count)
+        row.verb = strings.t("{n} updates to the plan", n=count)
         names = [member.title for member in members]
     elif sort == "look":
-        row.verb = _looked(members)
+        row.verb = _looked(members, strings)
     elif sort == "change":
         files = len({(member.folder, member.target) for member in members})
-        row.verb = tn("{edits} edits to {n} file", "{edits} edits to {n} files", files, edits=count)
+        row.verb = strings.tn(
+            "{edits} edits to {n} file", "{edits} edits to {n} files", files, edits=count
+        )
         row.added = sum(member.added for member in members)
         row.removed = sum(member.removed for member in members)
     elif sort == "shell":
-        row.verb = t("Ran {n} commands", n=count)
+        row.verb = strings.t("Ran {n} commands", n=count)
         names = [member.title or _command_name(member.target) for member in members]
     else:
-        row.verb = t("Called {n} tools", n=count)
+        row.verb = strings.t("Called {n} tools", n=count)
         names = [member.title for member in members]
     row.title = shorten(", ".join(dict.fromkeys(filter(None, names))), 110)
     return row
@@ -110,12 +112,12 @@ def _command_name(line: str) -> str:
     return f"{name} {last_word.rpartition('/')[2]}" if name in _PRINTERS else name
 
 
-def _looked(members: Sequence[Row]) -> str:
+def _looked(members: Sequence[Row], strings: Strings) -> str:
     kinds = Counter(member.classes.split()[1] for member in members)
     files = len({(each.folder, each.target) for each in members if each.classes == "call read"})
     phrases = [
-        files and tn("Read {n} file", "Read {n} files", files),
-        kinds["search"] and tn("{n} search", "{n} searches", kinds["search"]),
-        kinds["web"] and tn("{n} web look-up", "{n} web look-ups", kinds["web"]),
+        files and strings.tn("Read {n} file", "Read {n} files", files),
+        kinds["search"] and strings.tn("{n} search", "{n} searches", kinds["search"]),
+        kinds["web"] and strings.tn("{n} web look-up", "{n} web look-ups", kinds["web"]),
     ]
     return ", ".join(phrase for phrase in phrases if isinstance(phrase, str))

@@ -11,14 +11,14 @@ from agentsite.model import Session, ToolCall
 from agentsite.render import formats
 from agentsite.render.session.rows import Row
 from agentsite.render.session.text import count_lines, headline, made_visible
-from agentsite.render.strings import t, tn
+from agentsite.render.strings import Strings
 
 TITLE_LENGTH = 100
 NOTE_LENGTH = 220
 # A quicker call's duration would only be noise.
 _NOTABLE_SECONDS = 0.5
 
-_VERBS = {
+VERBS = {
     "shell": "Run",
     "read": "Read",
     "write": "Write",
@@ -30,6 +30,7 @@ _VERBS = {
     "skill": "Skill",
     "subagent": "Agent",
     "mcp": "MCP",
+    "other": "Tool",
 }
 _RELEASE_DATE = re.compile(r"-\d{8}$")
 _TEST_TOTAL = re.compile(r"\b(\d{1,9}) (?:tests?|examples?), (\d{1,9}) failures?$", re.MULTILINE)
@@ -42,34 +43,37 @@ def call_row(
     session: Session,
     failure: Failure | None,
     subagents: Sequence[Summary],
+    strings: Strings,
 ) -> Row:
-    row = Row("line", index, f"call {call.kind}", _verb(call), opens=True, sessions=subagents)
+    row = Row(
+        "line", index, f"call {call.kind}", _verb(call, strings), opens=True, sessions=subagents
+    )
     row.classes += " waiting" if call.polling else ""
-    _describe(row, call, session)
+    _describe(row, call, session, strings)
     if (seconds := run_seconds(call) or 0) >= _NOTABLE_SECONDS:
-        row.time = formats.duration(seconds)
+        row.time = formats.duration(seconds, strings.locale)
     if call.status in ("ok", "unrecorded"):
-        _describe_result(row, call)
+        _describe_result(row, call, strings)
         row.folds_as = _folds_as(call)
     else:
-        _describe_mishap(row, call, failure)
+        _describe_mishap(row, call, failure, strings)
     if subagents:
-        row.result = " · ".join(filter(None, [row.result, *_subagent_facts(subagents)]))
+        row.result = " · ".join(filter(None, [row.result, *_subagent_facts(subagents, strings)]))
         # A call that only launches it is over in a moment.
         if active := max(subagent.active_seconds or 0 for subagent in subagents):
-            row.time = formats.duration(active)
+            row.time = formats.duration(active, strings.locale)
     return row
 
 
-def _verb(call: ToolCall) -> str:
+def _verb(call: ToolCall, strings: Strings) -> str:
     if not call.name:
-        return t("Result")
+        return strings.t("Result")
     if call.polling and call.kind != "plan":
-        return t("Wait")
-    return t(_VERBS.get(call.kind, "Tool"))
+        return strings.t("Wait")
+    return strings.t(VERBS[call.kind])
 
 
-def _describe(row: Row, call: ToolCall, session: Session) -> None:
+def _describe(row: Row, call: ToolCall, session: Session, strings: Strings) -> None:
     """Say what the call acted on."""
     root = session.root
     if call.edits or (call.kind in ("read", "write", "edit") and call.target):
@@ -78,7 +82,7 @@ def _describe(row: Row, call: ToolCall, session: Session) -> None:
         cut = max(path.rfind("/"), path.rfind("\\")) + 1
         row.folder, row.target = path[:cut], path[cut:]
         if (files := len({edit.path for edit in call.edits})) > 1:
-            row.target = t("{file} and {n} more", file=row.target, n=files - 1)
+            row.target = strings.t("{file} and {n} more", file=row.target, n=files - 1)
     elif call.kind == "shell" and call.target:
         row.title = shorten(call.description, TITLE_LENGTH)
         row.target = command_line(call.target, root, 70 if row.title else 110)
@@ -89,14 +93,14 @@ def _describe(row: Row, call: ToolCall, session: Session) -> None:
     elif call.questions:
         row.title = shorten(call.questions[0].text, NOTE_LENGTH)
         if len(call.questions) > 1:
-            row.result = t("{n} questions", n=len(call.questions))
+            row.result = strings.t("{n} questions", n=len(call.questions))
     elif call.kind in ("search", "web", "skill") and call.target:
         row.target = command_line(call.target, root, TITLE_LENGTH)
     elif call.kind in ("subagent", "plan") and (call.description or call.target or call.text):
         row.title = headline(call.description or call.text or call.target, TITLE_LENGTH)
     else:
         name = call.name.removeprefix("mcp__").replace("__", ": ")
-        row.title = shorten(name, TITLE_LENGTH) or t("Its call is not in the log")
+        row.title = shorten(name, TITLE_LENGTH) or strings.t("Its call is not in the log")
         row.target = command_line(f"{call.target or call.description} {_values(call)}", root, 80)
 
 
@@ -114,18 +118,22 @@ def _values(call: ToolCall) -> str:
     return "  ".join(str(v)[:100] for v in values if isinstance(v, str | int | float))
 
 
-def _describe_result(row: Row, call: ToolCall) -> None:
+def _describe_result(row: Row, call: ToolCall, strings: Strings) -> None:
     if call.edits:
         counts = [line_counts(edit) for edit in call.edits]
         row.added, row.removed = map(sum, zip(*counts, strict=True))
         if all(edit.action == "delete" for edit in call.edits):
-            row.verb = t("Delete")
+            row.verb = strings.t("Delete")
     elif len(call.todos) == 1:
-        states = {"pending": t("to do"), "in_progress": t("started"), "completed": t("done")}
+        states = {
+            "pending": strings.t("to do"),
+            "in_progress": strings.t("started"),
+            "completed": strings.t("done"),
+        }
         row.result = states[call.todos[0].state]
     elif call.todos:
         done = sum(todo.state == "completed" for todo in call.todos)
-        row.result = t("{done} of {n} done", done=done, n=len(call.todos))
+        row.result = strings.t("{done} of {n} done", done=done, n=len(call.todos))
     elif call.questions:
         answers = [question.answer for question in call.questions if question.answer]
         row.note = shorten(" · ".join(answers), NOTE_LENGTH)
@@ -135,17 +143,21 @@ def _describe_result(row: Row, call: ToolCall) -> None:
         output = call.output if call.text and not call.output.startswith("{") else ""
         row.note = plain_text(answer or output, NOTE_LENGTH)
         if call.subagents and not row.sessions:
-            row.result = t("its log is missing")
+            row.result = strings.t("its log is missing")
     elif call.attachments:
         images = all(each.media_type.startswith("image/") for each in call.attachments)
-        row.result = t("image") if images else t("attachment")
+        row.result = strings.t("image") if images else strings.t("attachment")
     elif call.kind not in ("plan", "skill") and call.status == "ok":
-        row.result = _test_counts(call) or _output_size(call)
+        row.result = _test_counts(call, strings) or _output_size(call, strings)
     if call.incomplete:
-        row.result = t("{result}, partial", result=row.result) if row.result else t("partial")
+        row.result = (
+            strings.t("{result}, partial", result=row.result)
+            if row.result
+            else strings.t("partial")
+        )
 
 
-def _test_counts(call: ToolCall) -> str:
+def _test_counts(call: ToolCall, strings: Strings) -> str:
     """From the summary that most test runners end with."""
     tail = call.output[-500:] if call.kind == "shell" else ""
     if " pass" not in tail and " fail" not in tail:
@@ -158,34 +170,34 @@ def _test_counts(call: ToolCall) -> str:
     if len(found) > 4 or tail.count("test result:") > 1:
         return ""
     counts = {outcome: int(count[:12]) for count, outcome in found}
-    failed = t("{n} failed", n=counts["fail"]) if counts.get("fail") else ""
-    passed = t("{n} passed", n=counts["pass"]) if counts.get("pass") else ""
+    failed = strings.t("{n} failed", n=counts["fail"]) if counts.get("fail") else ""
+    passed = strings.t("{n} passed", n=counts["pass"]) if counts.get("pass") else ""
     return ", ".join(filter(None, [failed, passed]))
 
 
-def _output_size(call: ToolCall) -> str:
+def _output_size(call: ToolCall, strings: Strings) -> str:
     if len(call.output) < 40:
         short = without_escapes(call.output).strip()
         if not short:
-            return t("no output")
+            return strings.t("no output")
         if len(short) <= 24 and short.isprintable() and call.kind != "read":
             return short
-    return tn("{n} line", "{n} lines", count_lines(call.output))
+    return strings.tn("{n} line", "{n} lines", count_lines(call.output))
 
 
-def _describe_mishap(row: Row, call: ToolCall, failure: Failure | None) -> None:
+def _describe_mishap(row: Row, call: ToolCall, failure: Failure | None, strings: Strings) -> None:
     """A failed status with no `failure` is only an answer, such as grep finding nothing."""
     if call.status == "failed":
         code = call.exit_code
-        outcome = t("exit {code}", code=str(code)) if code else t("failed")
-        row.result = " · ".join(filter(None, [_test_counts(call), outcome]))
+        outcome = strings.t("exit {code}", code=str(code)) if code else strings.t("failed")
+        row.result = " · ".join(filter(None, [_test_counts(call, strings), outcome]))
         if failure:
             row.classes += " failed"
             row.note = (failure.example or failure.error) if call.output.strip() else ""
     else:
         row.classes += f" {call.status}"
-        words = {"declined": t("declined"), "interrupted": t("interrupted")}
-        row.result = words.get(call.status) or t("no result")
+        words = {"declined": strings.t("declined"), "interrupted": strings.t("interrupted")}
+        row.result = words.get(call.status) or strings.t("no result")
         row.note = shorten(call.feedback, NOTE_LENGTH)
 
 
@@ -201,12 +213,12 @@ def _folds_as(call: ToolCall) -> str:
     return {"shell": "shell", "mcp": "tool", "other": "tool"}.get(call.kind, "")
 
 
-def _subagent_facts(subagents: Sequence[Summary]) -> list[str]:
+def _subagent_facts(subagents: Sequence[Summary], strings: Strings) -> list[str]:
     costs = [each.total_cost_usd for each in subagents if each.total_cost_usd is not None]
     count = len(subagents)
     model = _RELEASE_DATE.sub("", "".join(subagents[0].models[:1]))
     return [
-        t("{n} agents", n=count) if count > 1 else shorten(model, 30),
-        tn("{n} step", "{n} steps", sum(each.steps for each in subagents)),
-        formats.money(sum(costs)) if costs else "",
+        strings.t("{n} agents", n=count) if count > 1 else shorten(model, 30),
+        strings.tn("{n} step", "{n} steps", sum(each.steps for each in subagents)),
+        formats.money(sum(costs), strings.locale) if costs else "",
     ]

@@ -42,7 +42,8 @@ class Segments:
 
     def flush(self) -> None:
         with self._theme.reporting_template_errors():
-            html = self._theme.macros("session/steps.html").steps(grouped(self._rows))
+            rows = grouped(self._rows, self._theme.strings)
+            html = self._theme.macros("session/steps.html").steps(rows)
         if len(self.in_page) < IN_PAGE:
             self.in_page.append(html)
         else:

@@ -23,7 +23,6 @@ from agentsite.render.session.segments import Segments
 from agentsite.render.session.text import headline
 from agentsite.render.session.text_chunks import TextChunks
 from agentsite.render.session.timeline import TimelineBuilder
-from agentsite.render.strings import t
 from agentsite.render.theme import Theme
 
 # A longer message shows its start, and the whole of it on request.
@@ -50,6 +49,7 @@ class TranscriptWriter:
         self._summary = summary
         self._relatives = relatives
         self._dates = theme.dates
+        self._strings = theme.strings
         self._writer = writer
         self._prose = Prose(session.root)
         self._parts = Parts(self._prose, writer, session)
@@ -108,18 +108,22 @@ class TranscriptWriter:
 
     def _call(self, index: int, call: ToolCall) -> Row:
         subagents = self._relatives.summaries(call.subagents)
-        row = call_row(index, call, self._session, self._failures.get(index), subagents)
+        row = call_row(
+            index, call, self._session, self._failures.get(index), subagents, self._strings
+        )
         self._chunks.add_call(index, call, self._parts.of_call(call))
         for subagent in subagents:
             self._relatives.spawned_at.setdefault(subagent.key, index)
         if index in self._failures:
             self._outline.add("failure", index, row.title or row.target)
         for commit in self._commits.get(index, ()):
-            self._outline.add("commit", index, commit.subject or commit.hash or t("Commit"))
+            self._outline.add(
+                "commit", index, commit.subject or commit.hash or self._strings.t("Commit")
+            )
         if index in self._commits and call.status == "ok":
             commit = self._commits[index][-1]
             row.classes += " commit"
-            row.verb, row.result, row.folds_as = t("Commit"), commit.hash[:7], ""
+            row.verb, row.result, row.folds_as = self._strings.t("Commit"), commit.hash[:7], ""
             if commit.subject:
                 row.title, row.target = plain_text(commit.subject, 100), ""
         return row
@@ -127,8 +131,8 @@ class TranscriptWriter:
     def _prompt(self, index: int, prompt: Prompt) -> Row:
         self._end_turn()
         row = Row("prompt", index, "prompt" if prompt.human else "prompt instruction")
-        row.verb = t("You") if prompt.human else t("Instruction")
-        row.result = t("sent while the agent was working") if prompt.queued else ""
+        row.verb = self._strings.t("You") if prompt.human else self._strings.t("Instruction")
+        row.result = self._strings.t("sent while the agent was working") if prompt.queued else ""
         row.time = self._clock(prompt.at)
         row.media = [write_attachment(a, self._writer) for a in prompt.attachments if not a.text]
         documents = [f"{a.name}\n{a.text}".lstrip() for a in prompt.attachments if a.text]
@@ -136,7 +140,9 @@ class TranscriptWriter:
         texts = [("prompt", prompt.text), *(("event", document) for document in documents)]
         self._chunks.add_prose(index, prompt.at, texts)
         if not prompt.abandoned:
-            self._outline.add("prompt", index, plain_text(prompt.text, 80) or t("Attachment"))
+            self._outline.add(
+                "prompt", index, plain_text(prompt.text, 80) or self._strings.t("Attachment")
+            )
         return row
 
     def _reply(self, index: int, reply: Reply) -> Row:
@@ -151,9 +157,9 @@ class TranscriptWriter:
         row.html = self._prose.render(without_escapes(shown))
         if is_long:
             row.classes += " long"
-            row.more = t("Show all {n} characters", n=len(text))
+            row.more = self._strings.t("Show all {n} characters", n=len(text))
         elif has_documents:
-            row.more = t("Show the attached text")
+            row.more = self._strings.t("Show the attached text")
         if is_long and row.form == "reply":
             self._fold_markdown(row, text)
         elif row.more:
@@ -161,7 +167,14 @@ class TranscriptWriter:
 
     def _thinking(self, index: int, thinking: Thinking) -> Row:
         text = thinking.text.strip()
-        row = Row("line", index, "thinking", t("Thinking"), headline(text, 110), folds_as="aside")
+        row = Row(
+            "line",
+            index,
+            "thinking",
+            self._strings.t("Thinking"),
+            headline(text, 110),
+            folds_as="aside",
+        )
         self._chunks.add_prose(index, thinking.at, [("thinking", thinking.text)])
         if row.title != text.strip("*"):
             row.opens = True
@@ -169,11 +182,11 @@ class TranscriptWriter:
         return row
 
     def _event(self, index: int, event: Event) -> Row:
-        row = event_row(index, event)
+        row = event_row(index, event, self._strings)
         text = without_escapes(f"{event.label}\n{event.text}")
         self._chunks.add_prose(index, event.at, [("event", text)], event.kind, event.failed)
         if event.kind == "compaction":
-            self._outline.add("compaction", index, t("Context compacted"))
+            self._outline.add("compaction", index, self._strings.t("Context compacted"))
         elif event.kind == "recap":
             self._recap = plain_text(event.text, 400)
         elif event.kind == "api_error":

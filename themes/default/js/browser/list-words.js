@@ -88,7 +88,7 @@ const ListWords = (() => {
     const number = ListFilters.numberIn(alone, "value");
     if (number === null) return null;
     if (Object.hasOwn(ListFilters.RANGES, key) && (prefix === "min-" || prefix === "max-")) {
-      return `${name} ${prefix === "min-" ? "≥" : "≤"} ${key === "cost" ? "$" : ""}${number}`;
+      return `${name} ${prefix === "min-" ? "≥" : "≤"} ${key === "cost" ? Format.DOLLARS : ""}${number}`;
     }
     return describeTime(parameter, number);
   }

@@ -4,7 +4,18 @@
 /** Numbers, durations and dates as people read them. `render/formats.py` gives the same text. */
 const Format = (() => {
   const UNKNOWN = "–";
-  const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+  const LOCALE = {
+    months: "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" "),
+    date: "{day} {month} {year}",
+    monthAndDay: "{day} {month}",
+    yearAndMonth: "{month} {year}",
+    beforeTime: ", ",
+    compactUnits: ["", "k", "M", "B", "T"],
+    compactStep: 1000,
+    ...{ dollars: "$", hours: "h", minutes: "m", seconds: "s" },
+    ...ThemeData.formats,
+  };
+  const DOLLARS = LOCALE.dollars;
   /** @type {Intl.DateTimeFormat | undefined} */
   let clock;
 
@@ -19,17 +30,17 @@ const Format = (() => {
   const tenths = (value) => String(Math.round(value * 10) / 10);
 
   /** @param {string[]} units */
-  const scaled = (units) =>
+  const scaled = (units, step = 1000) =>
     orUnknown((value) => {
       let unit = 0;
-      for (; Math.abs(value) >= 999.5 && unit < units.length - 1; unit++) value /= 1000;
+      for (; Math.abs(value) >= step - 0.5 && unit < units.length - 1; unit++) value /= step;
       return (Math.abs(value) < 100 ? tenths(value) : Math.round(value)) + units[unit];
     });
 
   /** 1,234 */
   const number = orUnknown((value) => String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ","));
   /** 950, 1.2k, 315M */
-  const compact = scaled(["", "k", "M", "B", "T"]);
+  const compact = scaled(LOCALE.compactUnits, LOCALE.compactStep);
   /** 950 B, 1.2 kB, 315 MB */
   const size = scaled([" B", " kB", " MB", " GB", " TB"]);
 
@@ -42,9 +53,9 @@ const Format = (() => {
   /** <$0.01, $4.20, $227 */
   const money = orUnknown((dollars) => {
     const cents = Math.round(Math.abs(dollars) * 100);
-    if (dollars && !cents) return "<$0.01";
+    if (dollars && !cents) return `<${DOLLARS}0.01`;
     const amount = cents < 10_000 ? (cents / 100).toFixed(2) : number(Math.abs(dollars));
-    return `${dollars < 0 ? "-" : ""}$${amount}`;
+    return `${dollars < 0 ? "-" : ""}${DOLLARS}${amount}`;
   });
 
   /** @type {(count: number, large: string, small: string) => string} */
@@ -53,13 +64,14 @@ const Format = (() => {
 
   /** 0.4s, 42s, 3m 20s, 48m, 2h 5m, 310h */
   const duration = orUnknown((seconds) => {
-    if (seconds > 0 && seconds < 0.05) return "<0.1s";
-    if (seconds < 10) return `${tenths(Math.max(seconds, 0))}s`;
+    const { hours: h, minutes: m, seconds: s } = LOCALE;
+    if (seconds > 0 && seconds < 0.05) return `<0.1${s}`;
+    if (seconds < 10) return `${tenths(Math.max(seconds, 0))}${s}`;
     const [whole, minutes] = [Math.round(seconds), Math.round(seconds / 60)];
-    if (whole < 60) return `${whole}s`;
-    if (whole < 600) return twoUnits(whole, "m", "s");
-    if (minutes < 60) return `${minutes}m`;
-    return minutes < 6000 ? twoUnits(minutes, "h", "m") : `${number(seconds / 3600)}h`;
+    if (whole < 60) return `${whole}${s}`;
+    if (whole < 600) return twoUnits(whole, m, s);
+    if (minutes < 60) return `${minutes}${m}`;
+    return minutes < 6000 ? twoUnits(minutes, h, m) : `${number(seconds / 3600)}${h}`;
   });
 
   /**
@@ -82,10 +94,16 @@ const Format = (() => {
     return new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short", timeStyle: "short" });
   }
 
-  /** @param {string} day "2026-08-19", which gives "19 Aug 2026" */
-  function dayLabel(day) {
+  /**
+   * @param {string} day "2026-08-19", which gives "19 Aug 2026", "19 Aug" or "Aug 2026"
+   * @param {"date" | "monthAndDay" | "yearAndMonth"} [parts]
+   */
+  function dayLabel(day, parts = "date") {
     const [year, month, dayOfMonth] = day.split("-").map(Number);
-    return `${dayOfMonth} ${MONTHS[month - 1]} ${year}`;
+    return LOCALE[parts]
+      .replaceAll("{year}", String(year))
+      .replaceAll("{month}", LOCALE.months[month - 1])
+      .replaceAll("{day}", String(dayOfMonth));
   }
 
   /** @param {number} at gives "2026-08-19" */
@@ -95,10 +113,10 @@ const Format = (() => {
   /** 14:05 */
   const time = orUnknown((at) => local(at).slice(-5));
   /** 19 Aug 2026, 14:05 */
-  const dateTime = orUnknown((at) => `${date(at)}, ${time(at)}`);
+  const dateTime = orUnknown((at) => date(at) + LOCALE.beforeTime + time(at));
 
   return {
-    ...{ UNKNOWN, number, compact, size, percent, money, duration },
+    ...{ UNKNOWN, DOLLARS, number, compact, size, percent, money, duration },
     ...{ day, dayLabel, date, time, dateTime },
   };
 })();

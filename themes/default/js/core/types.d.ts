@@ -1,9 +1,15 @@
 /** Written at the head of the base bundle by render/assets.py. */
 declare const ThemeData: {
   timezone: string;
+  /** Where the language differs from English: `Locale` in render/formats.py. */
+  formats: object;
+  /** Translations by their English text. Each bundle adds those that it uses. */
+  text: Record<string, string>;
   /** The files of each vendored library, in loading order. */
   vendor: Record<string, string[]>;
 };
+
+type AppearanceName = "theme" | "contrast" | "motion" | "text";
 
 interface Uint8ArrayConstructor {
   fromBase64?(encoded: string): Uint8Array<ArrayBuffer>;

@@ -5,7 +5,7 @@
 const SealedStorage = (() => {
   const NAME = "?preferences";
   // Read before the first paint, and no secret.
-  const THEME = "agentsite:theme";
+  const APPEARANCE = /^agentsite:(theme|contrast|motion|text)$/;
 
   /**
    * @param {PackedVault} vault
@@ -46,9 +46,12 @@ const SealedStorage = (() => {
     });
     await load();
     return {
-      getItem: (key) => (key === THEME ? localStorage.getItem(key) : (values.get(key) ?? null)),
-      setItem: (key, text) => (key === THEME ? localStorage.setItem(key, text) : change(key, text)),
-      removeItem: (key) => (key === THEME ? localStorage.removeItem(key) : change(key, null)),
+      getItem: (key) =>
+        APPEARANCE.test(key) ? localStorage.getItem(key) : (values.get(key) ?? null),
+      setItem: (key, text) =>
+        APPEARANCE.test(key) ? localStorage.setItem(key, text) : change(key, text),
+      removeItem: (key) =>
+        APPEARANCE.test(key) ? localStorage.removeItem(key) : change(key, null),
     };
   }
 

@@ -1,11 +1,10 @@
-/* global Dom, Series */
+/* global Appearance, Dom, Series */
 "use strict";
 
 /** Keeps the playhead in view until the reader scrolls away. It never scrolls an embedding page. */
 const ReplayFollower = (() => {
   const TOLERANCE = 4;
   const GLIDE_MS = 90;
-  const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
   /**
    * @param {TranscriptView} transcript
@@ -42,7 +41,7 @@ const ReplayFollower = (() => {
       if (!following || signal.aborted) return;
       const to = target();
       const isFar = to < scrollY || to - scrollY > innerHeight;
-      if (isFar || reducedMotion.matches) return go(to);
+      if (isFar || Appearance.isStill()) return go(to);
       let last = performance.now();
       expected = scrollY;
       frame = requestAnimationFrame(function glide() {
@@ -104,5 +103,5 @@ const ReplayFollower = (() => {
     };
   }
 
-  return { create, prefersStillness: () => reducedMotion.matches };
+  return { create };
 })();

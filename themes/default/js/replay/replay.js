@@ -1,4 +1,4 @@
-/* global Dom, Page, ReplayActions, ReplayAddress, ReplayFollower, ReplayView, SessionPage, Site,
+/* global Appearance, Dom, Page, ReplayActions, ReplayAddress, ReplayView, SessionPage, Site,
    Timeline, t */
 "use strict";
 
@@ -46,7 +46,7 @@ const Replay = (() => {
       if (showsIdle) player.setSkipsIdle(false);
       if (time !== null && player.timeline.timed) player.seekTime(time);
       else player.seekStep(step ?? 0);
-      if (plays && !ReplayFollower.prefersStillness()) player.play();
+      if (plays && !Appearance.isStill()) player.play();
       else player.pause();
       view.follow();
       view.draw();
@@ -65,7 +65,7 @@ const Replay = (() => {
     /** @param {number} step */
     function watchFrom(step) {
       if (!view) return;
-      if (ReplayFollower.prefersStillness()) view.player.seekStep(step);
+      if (Appearance.isStill()) view.player.seekStep(step);
       else {
         // Play first: at the end, that would start over.
         view.player.play();
