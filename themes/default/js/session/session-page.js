@@ -59,6 +59,8 @@ const SessionPage = (() => {
     }
 
     cursor.onChange((step) => {
+      // A step may finish opening after Back has swapped in another page.
+      if (signal.aborted) return;
       if (tabs.current() === "transcript" && readPlace().step !== step) writePlace(step, {});
     });
     return {
