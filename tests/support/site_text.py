@@ -12,7 +12,8 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-_GZIP_IN_BASE64 = re.compile(rb"H4sI[A-Za-z0-9+/]{16,}=*")
+# Encrypted data has these four letters by chance, in the middle of a run.
+_GZIP_IN_BASE64 = re.compile(rb"H4sI(?<![A-Za-z0-9+/]H4sI)[A-Za-z0-9+/]{16,}=*")
 
 
 def _layers(data):
