@@ -91,6 +91,18 @@ def test_what_counts_as_a_failure(call, failed):
         ("rg x a", "a:1:unknown error\nb\nc\nd", ""),
         ("./check", "0 errors so far\nToo slow\n-----", "Too slow"),
         ("false", "Exit code 1", ""),
+        ("rg x a b 2>/dev/null", "a.py:1:raise error", ""),
+        ("rg error src && ./check", "src/a.py:9:print('error: x')\nToo slow", "Too slow"),
+        ("rg x a; go vet", "a.go:1:failed\nb.go:3:4: undefined: c", "b.go:3:4: undefined: c"),
+        (
+            "lint",
+            "Checking\n┃ Too deep.\n┃   lib/a.ex:3:5 #(A.b)\nUse `lint explain`.",
+            "Too deep.",
+        ),
+        ("lint", "Checking\n2 findings\n\nRun `lint --fix` to mend them.", "2 findings"),
+        ("gh pr", "give a title\nUsage: gh pr\n  --recover  from a failed run", "give a title"),
+        ("grep a b; echo ==", "7:a\n(eval):1: = not found", "(eval):1: = not found"),
+        ("scan", "  12: log('failed')\nIssues: 1", "Issues: 1"),
     ],
 )
 def test_telling_line(command, output, line):

@@ -1,7 +1,8 @@
 """Judges one tool call: whether it failed, why, and what to call it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 from agentsite.analysis.shell import commands
 from agentsite.analysis.text import shorten, without_escapes
@@ -29,7 +30,8 @@ _ROUTINE = frozenset(
      "gofmt", "rm", "cp", "chmod")
 )  # fmt: skip
 # These print files, whose lines may speak of errors without being one.
-_PRINTERS = frozenset(("cat", "sed", "awk", "nl", "grep", "rg", "git show", "git diff", "git grep"))
+_SEARCHERS = frozenset(("grep", "egrep", "rg", "ag", "git grep"))
+_PRINTERS = _SEARCHERS | {"cat", "sed", "awk", "nl", "git show", "git diff"}
 
 _WRAPPER = re.compile(r"</?(?:tool_use_error|error)>")
 _ASIDE = re.compile(
@@ -47,7 +49,16 @@ _DIAGNOSTIC = re.compile(
     r"|operation not permitted|^\S+:\d+:\d+: (?!warning|note)",
     re.I,
 )
-_FAILED_TEST = re.compile(r"^(?:--- )?FAIL|^[✗✕×●]|^\d+\) test |^npm (?:ERR!|error) (?!code)")
+_FAILED_TEST = re.compile(
+    r"^(?:\[[\w:-]+\] )?(?:--- )?FAIL|^[✗✕×●❌]|^\d+\) test |^npm (?:ERR!|error) (?!code)"
+)
+# Linters put this under each finding.
+_LOCATION = re.compile(r"(?:--> )?\S+\.\w+:\d+:\d+(?: #|$)")
+# Lines of a file, as a report quotes them and as a search, unlike a compiler, prints them.
+_QUOTED = re.compile(r"(?:> *)?\d+(?::\s| \|)")
+_MATCHED = re.compile(r"(?!\S+:\d+:\d+: )(?:(?:\S+[:-])?\d+[:-]|\S+\.\w+:(?! [A-Z]))")
+_USAGE = re.compile(r"usage:", re.I)
+_ADVICE = re.compile(r"(?:use|run|re-?run|try|see|please|for (?:more|full|help)|if you)\b", re.I)
 _TROUBLE = re.compile(
     r"(?<!\b0 )\b(?:errors?|failed|cannot|can't|could not|unable to|not found|not recognized"
     r"|denied|invalid|unknown|refused|rejected|ignored|timed out)\b",
@@ -115,25 +126,53 @@ def _shell_error(call: ToolCall, lines: list[str]) -> int | None:
     names = {command.name for command in parsed if command.joint != "|"} - _SCENERY
     only_prints = bool(names) and names <= _PRINTERS
 
-    def complains(line: str) -> bool:
-        return line.startswith(speakers)
-
-    # Most telling first.
-    signs: list[Callable[[str], object]] = [_CRASH.search, _FROM_SHELL.search]
-    if only_prints:
-        signs = [_FROM_SHELL.search, complains, _CRASH.search]
-    else:
-        signs += [_DIAGNOSTIC.search, _FAILED_TEST.search, _TROUBLE.search, complains]
+    searches = not names.isdisjoint(_SEARCHERS)
+    said = [
+        index
+        for index, line in enumerate(lines)
+        if _FROM_SHELL.match(line)
+        or not (_QUOTED.match(line) or (searches and _MATCHED.match(line)))
+    ]
+    # Help that follows a complaint may hold any word.
+    help_at = next((index for index in said[1:] if _USAGE.match(lines[index])), len(lines))
+    before_help = [index for index in said if index < help_at]
     # Python prints the error that ended the program last; most other programs lead with the cause.
-    order = range(len(lines))[:: -1 if "Traceback (most recent call last):" in lines else 1]
-    found = (index for sign in signs for index in order if sign(lines[index]))
-    return next(found, None if only_prints and len(lines) > 3 else len(lines) - 1)
+    direction = -1 if "Traceback (most recent call last):" in lines else 1
+
+    def having(sign: Callable[[str], object], among: list[int] = said) -> Iterator[int]:
+        return (index for index in among[::direction] if sign(lines[index]))
+
+    complaints = having(lambda line: line.startswith(speakers))
+    # Most telling first.
+    if only_prints:
+        found = chain(having(_FROM_SHELL.search), complaints, having(_CRASH.search))
+    else:
+        found = chain(
+            *(having(sign.search) for sign in (_CRASH, _FROM_SHELL, _DIAGNOSTIC, _FAILED_TEST)),
+            (index - 1 for index in having(_LOCATION.match) if index),
+            having(_TROUBLE.search, before_help),
+            complaints,
+        )
+    is_all_content = only_prints and len(lines) > 3
+    return next(found, None if is_all_content else _last_word(lines, before_help))
+
+
+def _last_word(lines: list[str], among: list[int]) -> int | None:
+    """The last line before any closing advice, or the one that introduces it."""
+    advised_at = next(
+        (n for n, index in enumerate(among) if n and _ADVICE.match(lines[index])), None
+    )
+    if not (among := among[:advised_at]):
+        return None
+    introduced = len(among) > 1 and lines[among[-2]].endswith(":")
+    return among[-2 if introduced else -1]
 
 
 def _lines(output: str) -> list[str]:
     if len(output) > 2 * _SEARCHED:
         output = f"{output[:_SEARCHED]}\n{output[-_SEARCHED:]}"
-    lines = (line.strip()[:400] for line in _WRAPPER.sub("", without_escapes(output)).splitlines())
+    output = _WRAPPER.sub("", without_escapes(output))
+    lines = (line.strip().lstrip("┃│ ")[:400] for line in output.splitlines())
     return [line for line in lines if not _ASIDE.match(line)]
 
 
