@@ -81,6 +81,17 @@ def test_find_reaches_into_what_is_folded(page, site):
     expect(page.locator(".find")).to_be_hidden()
 
 
+def test_find_opens_subagents_at_any_depth(page, site):
+    go(page, site)
+    page.keyboard.press("f")
+    page.keyboard.type("deep.txt")
+    expect(page.locator(".find output")).to_have_text("1 of 1")
+    expect(page.locator(".nested .nested .output mark.active")).to_be_in_viewport()
+    page.locator(".find input").fill("needle")
+    expect(page.locator(".find output")).to_contain_text("of 3")
+    expect(page.locator(".nested mark")).to_have_count(0)
+
+
 def test_filters_persist_but_do_not_hide_a_linked_step(page, site):
     go(page, site)
     for label, hidden in [

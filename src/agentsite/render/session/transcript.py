@@ -60,6 +60,7 @@ class TranscriptWriter:
         for commit in summary.commits:
             self._commits[commit.step].append(commit)
         self._failures = {failure.step: failure for failure in summary.failures}
+        self._embedded: dict[str, int] = {}
         self._recap = ""
         self._day = theme.dates.day(summary.started_at)
         self._last_reply: Row | None = None
@@ -102,6 +103,7 @@ class TranscriptWriter:
             **starts,
             "prompts": self._outline.steps("prompt"),
             "failures": self._summary.failed_steps,
+            "subagents": list(self._embedded.items()),
         }
         in_page = self._segments.in_page
         return Transcript(in_page, index, self._outline, self._recap, self._prose.has_diagram)
@@ -114,6 +116,8 @@ class TranscriptWriter:
         self._chunks.add_call(index, call, self._parts.of_call(call))
         for subagent in subagents:
             self._relatives.spawned_at.setdefault(subagent.key, index)
+            if subagent.parent == self._session.key:
+                self._embedded.setdefault(subagent.key, index)
         if index in self._failures:
             self._outline.add("failure", index, row.title or row.target)
         for commit in self._commits.get(index, ()):

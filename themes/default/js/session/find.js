@@ -1,7 +1,7 @@
-/* global Dom, Keys, Page, StepData, StepMatches, Widgets, t */
+/* global Dom, Keys, Page, StepBodies, StepData, StepMatches, Widgets, t */
 "use strict";
 
-/** Find in the session. It reads the text chunks, so it reaches what is folded or not loaded. */
+/** Find in the session and its subagents. It reads the text chunks, so it reaches what is folded. */
 const SessionFind = (() => {
   const MAX_HITS = 10_000;
   const TYPING_PAUSE = 120;
@@ -70,7 +70,7 @@ const SessionFind = (() => {
       if (!query.trim()) return;
       const { signal: current } = (searching = new AbortController());
       count.value = t("Searching…");
-      const result = await StepData.search(
+      const result = await StepData.searchFamily(
         page.transcript.index,
         literal(query),
         MAX_HITS,
@@ -81,9 +81,19 @@ const SessionFind = (() => {
       const from = page.cursor.stepInView();
       position = Math.max(
         0,
-        found.hits.findIndex(({ step }) => step >= from),
+        found.hits.findIndex((hit) => StepData.outerStep(hit) >= from),
       );
       await show();
+    }
+
+    /** @param {StepHit} hit */
+    async function reveal(hit) {
+      const { via = [] } = hit;
+      let step = await page.select(StepData.outerStep(hit), { scroll: false, focus: false });
+      for (const [depth, { key }] of via.entries()) {
+        step &&= await StepBodies.openInSubagent(step, key, (via[depth + 1] ?? hit).step);
+      }
+      return step;
     }
 
     async function show() {
@@ -91,7 +101,7 @@ const SessionFind = (() => {
       const hit = hits[position];
       const all = complete ? hits.length : t("{n}+", { n: hits.length });
       count.value = hit ? t("{n} of {all}", { n: position + 1, all }) : t("No matches");
-      const step = hit && (await page.select(hit.step, { scroll: false, focus: false }));
+      const step = hit && (await reveal(hit));
       if (step)
         await StepMatches.show(step, hit, literal(query), () => found.hits[position] === hit);
     }

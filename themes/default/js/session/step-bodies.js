@@ -8,6 +8,8 @@ const StepBodies = (() => {
   /** @typedef {{element: HTMLElement, piece(number: number): Promise<(HTMLElement | null)[]>}} Body */
   /** @type {WeakMap<HTMLElement, Promise<Body>>} */
   const bodies = new WeakMap();
+  /** @type {WeakMap<Element, {reveal(step: number): Promise<HTMLElement | undefined>}>} */
+  const embedded = new WeakMap();
 
   /**
    * The element of a step that opens: the step itself, or a long message's button.
@@ -132,8 +134,20 @@ const StepBodies = (() => {
     link.title = link.textContent;
     link.textContent = t("Open this subagent's page");
     Dom.fill(agent, link, container);
-    Transcript.create(container, index, segments);
+    embedded.set(agent, Transcript.create(container, index, segments));
   }
 
-  return { open, foldOf, sourceOf };
+  /**
+   * Unfold a call, and in it a step of the subagent that it started.
+   * @param {HTMLElement} call
+   * @param {string} key the subagent's
+   * @param {number} step
+   */
+  async function openInSubagent(call, key, step) {
+    await open(call);
+    const agent = Dom.all(call, ":scope > .agent").find(({ dataset }) => dataset.key === key);
+    return agent && embedded.get(agent)?.reveal(step);
+  }
+
+  return { open, openInSubagent, foldOf, sourceOf };
 })();

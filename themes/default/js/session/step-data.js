@@ -95,6 +95,37 @@ const StepData = (() => {
     return { hits: found.flat().sort((a, b) => a.step - b.step), complete };
   }
 
+  /** @type {(hit: StepHit) => number} the step of the outermost transcript that holds it */
+  const outerStep = (hit) => hit.via?.[0].step ?? hit.step;
+
+  /**
+   * As `search`, with the matches of subagents at any depth, each at the step that opens it.
+   * @param {TranscriptIndex} index
+   * @param {Matcher} matcher
+   * @param {number} limit
+   * @param {AbortSignal} signal
+   * @param {Set<string>} seen the sessions that need no searching again
+   * @returns {Promise<{hits: StepHit[], complete: boolean}>}
+   */
+  async function searchFamily(index, matcher, limit, signal, seen = new Set([index.key])) {
+    const own = await search(index, matcher, limit, signal);
+    /** @type {StepHit[]} */
+    const nested = [];
+    let { complete } = own;
+    for (const [key, step] of index.subagents) {
+      const room = limit - own.hits.length - nested.length;
+      if (room < 0) complete = false;
+      if (room < 0 || signal.aborted || seen.has(key)) continue;
+      const subagent = (await Chunks.load(`${key}-h0`)).index;
+      const found = await searchFamily(subagent, matcher, room, signal, seen.add(key));
+      complete &&= found.complete;
+      for (const hit of found.hits)
+        nested.push({ ...hit, via: [{ step, key }, ...(hit.via ?? [])] });
+    }
+    // A subagent's steps are shown above the call's own text.
+    return { hits: [...nested, ...own.hits].sort((a, b) => outerStep(a) - outerStep(b)), complete };
+  }
+
   /**
    * @param {TranscriptIndex} index
    * @param {StepHit["source"]} source
@@ -109,5 +140,5 @@ const StepData = (() => {
     }
   }
 
-  return { chunksHolding, pieces, text, search, firstHit };
+  return { chunksHolding, pieces, text, search, searchFamily, outerStep, firstHit };
 })();

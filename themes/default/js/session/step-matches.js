@@ -24,9 +24,11 @@ const StepMatches = (() => {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     /** @type {Map<Element | null | undefined, Text[]>} */
     const blocks = new Map();
+    const transcript = root.closest(".transcript");
     while (walker.nextNode()) {
       const node = /** @type {Text} */ (walker.currentNode);
-      if (node.parentElement?.closest("button, footer, h2, summary > b, .nested")) continue;
+      if (node.parentElement?.closest("button, footer, h2, summary > b")) continue;
+      if (node.parentElement?.closest(".transcript") !== transcript) continue;
       const block = node.parentElement?.closest(BLOCKS);
       if (!blocks.has(block)) blocks.set(block, []);
       blocks.get(block)?.push(node);
@@ -93,7 +95,7 @@ const StepMatches = (() => {
   async function show(step, hit, matcher, isWanted = () => true) {
     const [element, nth] = await unfold(step, hit, matcher);
     if (!isWanted()) return;
-    clear(step.closest(".transcript") ?? step);
+    clear(step.closest("#transcript") ?? step);
     const all = markAll(/** @type {HTMLElement} */ (step.closest(".segment")), matcher);
     /** @param {HTMLElement} parent */
     const within = (parent) => all.filter(([mark]) => parent.contains(mark));

@@ -8,6 +8,8 @@ interface TranscriptIndex {
   tools: number[];
   prompts: number[];
   failures: number[];
+  /** Each subagent, and the step under which it opens. */
+  subagents: [key: string, step: number][];
 }
 
 /** A piece of a step's body, from render/session/parts.py. Which fields it has depends on `view`. */
@@ -65,6 +67,8 @@ interface StepHit {
   part: number;
   /** Which of the part's matches it is. */
   nth: number;
+  /** If `step` is a subagent's: the way down to it, from the page's own transcript. */
+  via?: { step: number; key: string }[];
 }
 
 type TranscriptView = ReturnType<typeof Transcript.create>;
