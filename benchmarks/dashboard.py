@@ -16,7 +16,8 @@ from agentsite.render.session import SessionRenderer
 from agentsite.render.site import SiteInfo
 from agentsite.render.theme import Theme
 from tests.render.dashboard.invented import invent, summaries_of
-from tests.support.browser import DESKTOP, file_url
+from tests.render.dashboard.reading import Shown
+from tests.support.browser import DESKTOP, file_url, visit
 from tests.support.summaries import NOW, SETTINGS, Files, lists_of
 
 YEAR = 365 * 86_400
@@ -131,10 +132,11 @@ def write_recent_prose(families, summaries, files):
 
 def time_trends(browser, site):
     page = browser.new_page(viewport=DESKTOP)
-    page.goto(site + "trends.html#range=30&term=fix|fixes&term=flaky")
-    reading = page.wait_for_selector("progress").get_attribute("max")
+    page.goto(site + "trends.html#range=30&term=fix|fixes&term=flaky", timeout=0)
     page.wait_for_selector("[data-panel=mentions]", timeout=0)
-    print(f"open trends of {reading} sessions: {page.evaluate('performance.now()'):.0f} ms")
+    milliseconds = page.evaluate("performance.now()")
+    visit(page, site + "index.html#range=30")
+    print(f"open trends of {Shown(page).count('Sessions')} sessions: {milliseconds:.0f} ms")
 
 
 def main(count):

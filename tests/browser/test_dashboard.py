@@ -128,7 +128,9 @@ def test_charts_answer_to_pointer_and_keyboard(site, page):
     visit(page, site + "index.html#from=2026-07-19&to=2026-07-21")
     chart = panel(page, "timeline").locator(".dash-chart")
     chart.hover()
-    expect(page.locator(".dash-tip")).to_contain_text(re.compile(r"Mon 20 Jul 2026shop\$1\.\d\d"))
+    expect(page.locator(".dash-tip > div")).to_have_text(
+        ["claude-sonnet-4-5$1.35", "claude-haiku-4-5$0.01", "Total$1.36"]
+    )
     chart.click()
     expect(period(page)).to_have_text("Mon 20 Jul 2026")
     page.mouse.move(0, 0)

@@ -30,8 +30,8 @@ const DashDigestContent = (() => {
         start: slots.quarter[own] ?? 0,
         step: slots.session[own] === key ? slots.step[own] : 0,
         outcome: goesOn ? t("Continued later") : Labels.outcome()[session.outcome],
-        requests: (asked.get(key) ?? [])
-          .map((row) => ({ text: requests.text[row], step: requests.step[row] }))
+        requests: [...Map.groupBy(asked.get(key) ?? [], (row) => requests.text[row])]
+          .map(([text, [first]]) => ({ text, step: requests.step[first] }))
           .filter(({ text }, i) => i > 0 || !repeatsTitle(text, session.title)),
       };
     }

@@ -81,7 +81,9 @@ const DashEvidence = (() => {
     Dialog.open({
       title,
       class: "wide dash-evidence",
-      body: el("div", { class: "dash-sessions" }, rows),
+      body: entries.length
+        ? el("div", { class: "dash-sessions" }, rows)
+        : el("p", { class: "muted" }, t("No session has any.")),
       footer: [
         el(
           "span",

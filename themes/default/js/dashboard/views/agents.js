@@ -186,6 +186,10 @@ const DashAgents = (() => {
     const sums = DashSum.of(archive, scope.rows);
     const total = { key: "", label: t("All"), sums, ...paceOf(dash, turns) };
     const agents = groupsBy(dash, "agent", turns);
+    if (!total.turn.count && agents.length < 2) {
+      const why = t("Speeds need a prompt of yours and its answer, both with times.");
+      return DashNotes.lacking(dash, t("No timed turns"), why);
+    }
     const { duration } = Format;
     const values = { median: duration(total.turn.p50), p90: duration(total.turn.p90) };
     const lead = total.turn.count
@@ -197,11 +201,7 @@ const DashAgents = (() => {
             time: duration(total.response.p50),
           }),
         )
-      : DashNotes.lead(
-          dash,
-          t("no timed turns"),
-          t("Speeds need a prompt and an answer with times."),
-        );
+      : DashNotes.lead(dash, t("no timed turns"));
     return [
       lead,
       DashPanel.grid(

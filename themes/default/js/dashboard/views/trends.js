@@ -3,6 +3,9 @@
 
 /** How often the reader's terms come up in prompts and replies. */
 const DashTrends = (() => {
+  /** Painting the bar for every session would slow the reading down. */
+  const PROGRESS_STEPS = 40;
+
   const suggestions = () => [
     t("test|tests"),
     t("bug|bugs|fix"),
@@ -188,7 +191,8 @@ const DashTrends = (() => {
       { class: "dash-view" },
       Dom.el("p", { class: "dash-progress" }, label, bar),
     );
-    const onProgress = (/** @type {number} */ done) => (bar.value = done);
+    const stride = Math.ceil(unread.length / PROGRESS_STEPS);
+    const onProgress = (/** @type {number} */ done) => done % stride || (bar.value = done);
     const counting = DashMentions.count(archive, unread, terms, { signal, onProgress });
     Page.reportFailure(
       counting.then(
