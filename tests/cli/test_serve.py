@@ -79,6 +79,13 @@ def test_new_logs_and_new_settings_reach_the_site(home, log):
         eventually(lambda: "walnut" not in request(host, "/sessions.html")[1])
 
 
+def test_options_outlast_a_rebuild(home, log):
+    with served(home, "--language", "ko") as host:
+        ClaudeLog("new").turn("A new walnut session").write(home)
+        eventually(lambda: "walnut" in request(host, "/sessions.html")[1])
+        assert 'lang="ko"' in request(host, "/sessions.html")[1]
+
+
 def test_a_live_session_grows_in_place_and_can_be_followed(home, log, page):
     with served(home) as host:
         visit(page, f"http://{host}/sessions/claude-{log.id}.html")
@@ -93,6 +100,23 @@ def test_a_live_session_grows_in_place_and_can_be_followed(home, log, page):
         page.get_by_text("Follow latest").click()
         log.turn("The last request", "Second news").write(home)
         expect(page.locator("#s63")).to_be_in_viewport(timeout=30_000)
+        page.close()
+
+
+def test_project_pages_keep_up(home, log, page):
+    with served(home) as host:
+        visit(page, f"http://{host}/projects/index.html#sort=name")
+        ClaudeLog("blog", "/work/blog").turn("Write").write(home)
+        expect(page.locator("tbody .row-title")).to_have_text(["blog", "shop"], timeout=30_000)
+        expect(page.locator(".page-header")).to_contain_text("2 projects")
+
+        page.get_by_role("link", name="shop").click()
+        sessions = page.locator(".tile").first
+        expect(sessions).to_have_text(re.compile(r"Sessions\s*1\s*$"))
+        page.evaluate("() => { window.stayed = true }")
+        ClaudeLog("second").turn("More").write(home)
+        expect(sessions).to_have_text(re.compile(r"Sessions\s*2\s*$"), timeout=30_000)
+        assert page.evaluate("() => window.stayed")
         page.close()
 
 

@@ -1,5 +1,5 @@
 "use strict";
-/* global Chunks, Curation */
+/* global Chunks, Curation, Dom */
 
 // `agentsite serve` adds this script to every page. It is in no built site.
 (() => {
@@ -14,6 +14,24 @@
       .join();
   const assets = assetsOf(document);
 
+  /**
+   * The elements that only the build draws, by name.
+   * @param {Document} page
+   */
+  const partsOf = (page) =>
+    new Map(Dom.all(page, "[data-live-part]").map((part) => [part.dataset.livePart, part]));
+  const shown = new Map([...partsOf(document)].map(([name, part]) => [name, part.cloneNode(true)]));
+
+  /** @param {Document} fresh a part that it leaves unchanged keeps its focus and what is open */
+  function replaceParts(fresh) {
+    const current = partsOf(document);
+    for (const [name, part] of partsOf(fresh)) {
+      if (shown.get(name)?.isEqualNode(part)) continue;
+      shown.set(name, part);
+      current.get(name)?.replaceWith(document.importNode(part, true));
+    }
+  }
+
   async function update() {
     const revision = await (await fetch("/_agentsite/revision")).text();
     if (revision === root.dataset.live) return;
@@ -23,6 +41,7 @@
     if (assetsOf(fresh) !== assets) return location.reload();
     root.dataset.live = fresh.documentElement.dataset.live;
     Chunks.forget();
+    replaceParts(fresh);
     document.dispatchEvent(new CustomEvent("agentsite:rebuilt", { detail: { document: fresh } }));
   }
 

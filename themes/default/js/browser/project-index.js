@@ -1,14 +1,17 @@
-/* global Dom, ListControls, ListFilters, ListOrder, ListStates, Page, Widgets, t */
+/* global Dom, ListControls, ListFilters, ListOrder, ListStates, Page, Site, Widgets, t */
 "use strict";
 
 // Sorts and filters the table of projects, which the build has drawn.
 Page.register("browser/projects", (root, signal) => {
   const [table] = Dom.all(root, ".project-table");
   if (!table) return;
-  const rows = Dom.all(table, "tbody tr").map((element) => ({
-    element,
-    facts: JSON.parse(element.dataset.facts ?? ""),
-  }));
+  /** @param {ParentNode} page */
+  const rowsOf = (page) =>
+    Dom.all(page, ".project-table tbody tr").map((row) => ({
+      element: document.importNode(row, true),
+      facts: JSON.parse(row.dataset.facts ?? ""),
+    }));
+  let rows = rowsOf(root);
   const names = ["date", ...Object.keys(rows[0].facts)];
   /** @type {Record<string, (row: (typeof rows)[number]) => string | number | null>} */
   const columns = Object.fromEntries(names.map((name) => [name, (row) => row.facts[name]]));
@@ -36,4 +39,13 @@ Page.register("browser/projects", (root, signal) => {
 
   Dom.fill(Dom.find(root, ".list-toolbar"), text.element);
   draw();
+  Site.onRebuilt((fresh) => {
+    const latest = rowsOf(fresh);
+    const isSame =
+      latest.length === rows.length &&
+      latest.every(({ element }, n) => element.isEqualNode(rows[n].element));
+    if (isSame) return;
+    rows = latest;
+    draw();
+  }, signal);
 });

@@ -83,11 +83,13 @@ const Site = (() => {
 
   /**
    * Hear that `agentsite serve` has rebuilt the site.
-   * @param {() => void} listener
+   * @param {(fresh: Document) => void} listener gets this page as rebuilt, which it must not change
    * @param {AbortSignal} signal
    */
   function onRebuilt(listener, signal) {
-    document.addEventListener("agentsite:rebuilt", listener, { signal });
+    /** @param {Event} event */
+    const hear = (event) => listener(/** @type {CustomEvent} */ (event).detail?.document);
+    document.addEventListener("agentsite:rebuilt", hear, { signal });
   }
 
   return {

@@ -1,4 +1,4 @@
-/* global Dom, Page, Prefs, Widgets, t */
+/* global Dom, Page, Prefs, Site, Widgets, t */
 "use strict";
 
 /** Under `agentsite serve`, the page grows in place when its log does. */
@@ -42,10 +42,10 @@ const LiveSession = (() => {
       if (following) await showLatest();
     }
 
-    /** @param {Event} event */
-    function onRebuilt(event) {
+    /** @param {Document} fresh */
+    function onRebuilt(fresh) {
       // Other listeners get the same document, so this one takes a copy apart.
-      const next = /** @type {CustomEvent} */ (event).detail.document.cloneNode(true);
+      const next = /** @type {Document} */ (fresh.cloneNode(true));
       queue = Page.reportFailure(queue.then(() => update(next))).then();
     }
 
@@ -61,7 +61,7 @@ const LiveSession = (() => {
     );
     toggle.ariaLabel = t("Follow latest");
     toggle.ariaPressed = String(following);
-    document.addEventListener("agentsite:rebuilt", onRebuilt, { signal });
+    Site.onRebuilt(onRebuilt, signal);
     return toggle;
   }
 
