@@ -60,6 +60,11 @@ class Curation(Struct, frozen=True):
         oldest_first = sorted((*self.edits, *edits), key=lambda e: (_target(e), e.at, e.value))
         return Curation(tuple({_target(edit): edit for edit in oldest_first}.values()))
 
+    def with_hidden(self, keys: Iterable[str], value: bool, now: float) -> "Curation":
+        # It must win even over an edit from a machine whose clock runs ahead.
+        latest = {edit.session: edit.at for edit in self.edits if isinstance(edit, Hide)}
+        return self.merged(Hide(key, max(now, latest.get(key, 0) + 1), value) for key in keys)
+
     def without(self, keys: Container[str]) -> "Curation":
         return Curation(tuple(edit for edit in self.edits if edit.session not in keys))
 

@@ -48,6 +48,23 @@ def test_the_table_folds_subagents_and_prints_no_controls(archive):
     assert "\x1b" not in table
 
 
+def test_the_table_is_narrow_and_counts_as_the_site_does(home):
+    twins = [ClaudeLog(name).turn("Twin") for name in "ab"]
+    for number, log in enumerate(twins):
+        path = log.write(home)
+        long_id = f"00000000-0000-4000-8000-00000000000{number}"
+        path.with_stem(long_id).write_text(path.read_text().replace(log.id, long_id))
+        path.unlink()
+    MARCH.write(home)
+    APRIL.write(home)
+    ClaudeLog("gone").subagent("a2").turn("Orphan").write(home)
+    result = home.run("list")
+    assert f"\n{MARCH.id[:8]:14}  2026-03-31" in result.stdout
+    assert long_id in result.stdout
+    assert "(subagent) Orphan" in result.stdout
+    assert "4 sessions, 1 subagent" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("options", "expected"),
     [

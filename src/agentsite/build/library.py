@@ -113,13 +113,18 @@ class Library:
         self.save()
         return [each for plan in self.plans for each in self.facts[plan.fingerprint].summaries]
 
+    def hidden_keys(self) -> set[str]:
+        """The sessions that the user hid, and their subagents."""
+        hidden = self.curation.hidden()
+        for summary in self.measure() if hidden else ():
+            if summary.parent in hidden:
+                hidden.add(summary.key)
+        return hidden
+
     def selected(self, with_hidden: bool = False) -> list[Summary]:
         """The sessions that the selection chooses."""
         summaries = self.measure()
-        hidden = set() if with_hidden else set(self.curation.hidden())
-        for summary in summaries if hidden else ():
-            if summary.parent in hidden:
-                hidden.add(summary.key)
+        hidden = set() if with_hidden else self.hidden_keys()
         visible = [summary for summary in summaries if summary.key not in hidden]
         if not self.scope.selection:
             return visible

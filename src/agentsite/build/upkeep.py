@@ -67,6 +67,32 @@ def curate(scope: Scope, curation: Curation, reporter: Reporter) -> None:
         _merge_curation(library, curation)
 
 
+def hidden_sessions(scope: Scope, reporter: Reporter) -> list[Summary]:
+    with open_library(scope, reporter) as library:
+        return _hidden(library)
+
+
+def _hidden(library: Library) -> list[Summary]:
+    keys = library.curation.hidden()
+    return [summary for summary in library.measure() if summary.key in keys]
+
+
+def set_hidden(scope: Scope, ids: Sequence[str], value: bool, reporter: Reporter) -> list[Summary]:
+    with open_library(scope, reporter) as library:
+        among = library.measure() if value else _hidden(library)
+        try:
+            named = [find_session(among, wanted) for wanted in ids]
+        except AgentsiteError:
+            if value:
+                raise
+            raise AgentsiteError(
+                "Each id must name one hidden session. `agentsite unhide` lists them."
+            ) from None
+        keys = [summary.key for summary in named]
+        _merge_curation(library, library.curation.with_hidden(keys, value, library.now))
+    return named
+
+
 def _merge_curation(library: Library, curation: Curation) -> None:
     library.curation = library.curation.merged(curation.edits)
     write_curation(library.archive.folder / CURATION_FILE, library.curation)

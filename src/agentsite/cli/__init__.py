@@ -22,6 +22,8 @@ _COMMANDS = {
     "export": "export",
     "publish": "publish",
     "import": "import_",
+    "hide": "hide",
+    "unhide": "unhide",
     "forget": "forget",
     "init": "init",
     "mcp": "mcp",

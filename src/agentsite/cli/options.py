@@ -22,6 +22,9 @@ paths_argument = click.argument(
     "paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]..."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+with_hidden_option = click.option(
+    "--with-hidden", is_flag=True, help="Include the sessions that you hid, which the site lacks."
+)
 output_option = click.option(
     "-o", "--output", type=click.Path(path_type=Path), default="site", show_default=True,
     metavar="DIR", help="The folder of the site.",

@@ -85,11 +85,18 @@ def print_json(value: Any) -> None:
 
 
 def print_table(
-    header: Sequence[str], rows: Sequence[Sequence[str]], numeric: Sequence[int] = ()
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    numeric: Sequence[int] = (),
+    first_width: int | None = None,
 ) -> None:
-    """`numeric` columns are aligned right. On a terminal, the last column is cut to fit."""
+    """`numeric` columns are aligned right. On a terminal, the last column is cut to fit.
+
+    A first cell that is wider than `first_width` shifts only its own row.
+    """
     table = [[plain(cell) for cell in row] for row in (header, *rows)]
     widths = [max(_width(row[column]) for row in table) for column in range(len(header))]
+    widths[0] = min(widths[0], first_width or widths[0])
     room = shutil.get_terminal_size().columns - sum(widths[:-1]) - 2 * len(widths[:-1])
     for row in table:
         if sys.stdout.isatty() and len(header) - 1 not in numeric:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from agentsite.cli.list import selected_summaries
-from agentsite.cli.options import json_option, paths_argument, with_scope
+from agentsite.cli.list import print_hidden_note, selected_summaries
+from agentsite.cli.options import json_option, paths_argument, with_hidden_option, with_scope
 from agentsite.cli.terminal import plain, print_json, print_table
 
 if TYPE_CHECKING:
@@ -22,8 +22,9 @@ _COLUMNS = ("Sessions", "Requests", "Input", "Output", "Cache read", "Cache writ
     default="day", show_default=True, help="What each row stands for.",
 )  # fmt: skip
 @json_option
+@with_hidden_option
 @with_scope()
-def command(scope: "Scope", by: "Grouping", as_json: bool) -> None:
+def command(scope: "Scope", by: "Grouping", as_json: bool, with_hidden: bool) -> None:
     """Add up tokens and their cost at API prices, subagents included.
 
     With --since or --until, only the requests made on those days count, also of a session that
@@ -45,7 +46,8 @@ def command(scope: "Scope", by: "Grouping", as_json: bool) -> None:
     calendar = Calendar(scope.settings.timezone)
     # Days select requests here, not sessions: a subagent may work on after its session's last step.
     undated = replace(scope, selection=structs.replace(chosen, since=None, until=None))
-    rows, total = tally_usage(selected_summaries(undated), by, calendar, chosen.since, chosen.until)
+    summaries, hidden = selected_summaries(undated, with_hidden)
+    rows, total = tally_usage(summaries, by, calendar, chosen.since, chosen.until)
     if as_json:
         print_json([{by: name, **_figures(usage)} for name, usage in rows])
     elif rows:
@@ -56,8 +58,12 @@ def command(scope: "Scope", by: "Grouping", as_json: bool) -> None:
         _print_notes(total, calendar.name if dated else None)
     elif chosen:
         click.echo("Nothing matches the selection. `agentsite usage` shows every day.", err=True)
-    else:
+    elif not hidden:
         click.echo("No sessions. `agentsite sources` shows where it looks.", err=True)
+    _, unseen = tally_usage(hidden, by, calendar, chosen.since, chosen.until)
+    counted = unseen.sessions | unseen.subagents
+    if hidden := [summary for summary in hidden if summary.key in counted]:
+        print_hidden_note(hidden, with_hidden, "" if unseen.cost_usd is None else _cost(unseen))
 
 
 def _figures(usage: "Usage") -> dict[str, Any]:
@@ -76,21 +82,27 @@ def _figures(usage: "Usage") -> dict[str, Any]:
     }
 
 
-def _cells(usage: "Usage") -> list[str]:
-    from msgspec.structs import astuple
-
-    from agentsite.render.formats import compact, money, number
+def _cost(usage: "Usage") -> str:
+    from agentsite.render.formats import money
 
     # With cents, so that the column adds up.
     cost = f"${usage.cost_usd:,.2f}" if (usage.cost_usd or 0) >= 1 else money(usage.cost_usd)
     if usage.unpriced_models:
-        cost = "unpriced" if usage.cost_usd is None else f"≥ {cost}"
+        return "unpriced" if usage.cost_usd is None else f"≥ {cost}"
+    return cost
+
+
+def _cells(usage: "Usage") -> list[str]:
+    from msgspec.structs import astuple
+
+    from agentsite.render.formats import compact, number
+
     tokens = astuple(usage.tokens) if usage.tokens else (None,) * 4
     return [
         number(len(usage.sessions)),
         number(usage.requests or None),
         *map(compact, tokens),
-        cost,
+        _cost(usage),
     ]
 
 
