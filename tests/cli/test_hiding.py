@@ -22,7 +22,7 @@ def test_hidden_sessions_leave_every_total_and_come_back(home):
 
     usage = home.run("usage", "--json")
     assert json.loads(usage.stdout)[0]["requests"] == 1
-    assert "1 hidden session, 1 subagent (<$0.01)" in usage.stderr
+    assert "1 hidden session and 1 subagent (<$0.01)" in usage.stderr
     usage = home.run("usage", "--json", "--with-hidden")
     assert json.loads(usage.stdout)[0]["requests"] == 3
     assert "which the site leaves out" in usage.stderr

@@ -62,7 +62,7 @@ def test_the_table_is_narrow_and_counts_as_the_site_does(home):
     assert f"\n{MARCH.id[:8]:14}  2026-03-31" in result.stdout
     assert long_id in result.stdout
     assert "(subagent) Orphan" in result.stdout
-    assert "4 sessions, 1 subagent" in result.stderr
+    assert "4 sessions and 1 subagent" in result.stderr
 
 
 @pytest.mark.parametrize(

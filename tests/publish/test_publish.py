@@ -50,6 +50,11 @@ def test_nothing_of_other_sessions_or_of_the_local_site_is_in_it(home, keys, out
     assert [name for name in os.listdir(out) if name.startswith(".")] == [".published"]
 
 
+def test_a_subagent_without_its_parent_is_counted_as_in_the_site(home, keys):
+    ClaudeLog("gone").subagent("a1").turn("Orphan").write(home)
+    assert "2 sessions and 1 subagent" in run(home, "publish", "dir", "--all", "--dry-run")
+
+
 def test_stars_pins_and_hidden_sessions_stay_private(home, keys, out):
     from agentsite.curation import Curation, Hide, Star, write_curation
 

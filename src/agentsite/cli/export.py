@@ -11,7 +11,14 @@ import msgspec
 
 from agentsite.cli.options import language_option, with_scope
 from agentsite.cli.sharing import ask_password, encrypt_option, masking_report, with_contents
-from agentsite.cli.terminal import TerminalReporter, counted, print_problems, short_path, warn
+from agentsite.cli.terminal import (
+    TerminalReporter,
+    counted,
+    counted_sessions,
+    print_problems,
+    short_path,
+    warn,
+)
 
 if TYPE_CHECKING:
     from agentsite.build.library import Scope
@@ -110,9 +117,7 @@ def _path(typed: str | None, format_: "Format") -> Path:
 def _headline(exported: "Exported", encrypted: bool) -> str:
     from agentsite.render.formats import size
 
-    subagents = sum(bool(summary.parent) for summary in exported.summaries)
-    what = counted(len(exported.summaries) - subagents, "session")
-    what += f" and {counted(subagents, 'subagent')}" if subagents else ""
+    what = counted_sessions(exported.summaries)
     where = f" to {short_path(exported.path)}" if exported.path else ""
     facts = [size(exported.size), *["encrypted"] * encrypted]
     if placed := exported.placed:

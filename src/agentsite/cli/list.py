@@ -9,7 +9,7 @@ import click
 from agentsite.cli.options import json_option, paths_argument, with_hidden_option, with_scope
 from agentsite.cli.terminal import (
     TerminalReporter,
-    counted,
+    counted_sessions,
     print_json,
     print_problems,
     print_table,
@@ -44,7 +44,7 @@ def command(scope: "Scope", as_json: bool, with_hidden: bool) -> None:
         print_json([_row(summary) for summary in _newest_first(summaries)])
     elif summaries:
         print_sessions(summaries, scope)
-        click.echo(f"\n{_count(summaries, 'session')}", err=True)
+        click.echo(f"\n{counted_sessions(summaries)}", err=True)
     elif not hidden:
         click.echo("No sessions. `agentsite sources` shows where it looks.", err=True)
     if hidden:
@@ -69,17 +69,11 @@ def selected_summaries(
 
 def print_hidden_note(hidden: list["Summary"], included: bool, cost: str = "") -> None:
     """Also beside JSON, since a total that is silently partial misleads."""
-    which = _count(hidden, "hidden session") + (f" ({cost})" if cost else "")
+    which = counted_sessions(hidden, "hidden session") + (f" ({cost})" if cost else "")
     if included:
         click.echo(f"This includes {which}, which the site leaves out.", err=True)
     else:
         click.echo(f"Left out, as in the site: {which}. --with-hidden adds them.", err=True)
-
-
-def _count(summaries: list["Summary"], noun: str) -> str:
-    subagents = sum(bool(summary.parent) for summary in summaries)
-    sessions = counted(len(summaries) - subagents, noun)
-    return f"{sessions}, {counted(subagents, 'subagent')}" if subagents else sessions
 
 
 def _newest_first(summaries: list["Summary"]) -> list["Summary"]:

@@ -3,7 +3,6 @@
 import functools
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,7 +12,14 @@ from msgspec.structs import replace
 
 from agentsite.cli.options import Command, language_option, with_scope
 from agentsite.cli.sharing import ask_password, encrypt_option, masking_report, with_contents
-from agentsite.cli.terminal import TerminalReporter, counted, plain, print_problems, warn
+from agentsite.cli.terminal import (
+    TerminalReporter,
+    counted,
+    counted_sessions,
+    plain,
+    print_problems,
+    warn,
+)
 
 if TYPE_CHECKING:
     from agentsite.analysis.summary import Summary
@@ -151,9 +157,7 @@ def _what(summaries: Sequence["Summary"], contents: "Contents", settings: "Setti
     from agentsite.publish.source import outermost
 
     sessions = outermost(summaries)
-    facts = [counted(len(sessions), "session")]
-    if subagents := len(summaries) - len(sessions):
-        facts[0] += f" and {counted(subagents, 'subagent')}"
+    facts = [counted_sessions(summaries)]
     if times := [at for each in sessions for at in (each.started_at, each.ended_at) if at]:
         days = map(Calendar(settings.timezone).day_at, (min(times), max(times)))
         facts.append(" to ".join(dict.fromkeys(map(str, days))))
@@ -165,8 +169,11 @@ def _what(summaries: Sequence["Summary"], contents: "Contents", settings: "Setti
     if len(sessions) <= _NAMED_SESSIONS:
         lines += [f"- {each.project or 'unknown'}: {each.title[:70]}" for each in sessions]
     else:
-        projects = Counter(each.project or "unknown" for each in sessions)
-        lines += [f"- {name}: {counted(n, 'session')}" for name, n in projects.most_common()]
+        projects: dict[str, list[Summary]] = {}
+        for each in summaries:
+            projects.setdefault(each.project or "unknown", []).append(each)
+        largest_first = sorted(projects.items(), key=lambda project: -len(project[1]))
+        lines += [f"- {name}: {counted_sessions(its)}" for name, its in largest_first]
     if contents.images:
         lines.append("With images and PDFs, in which nothing is masked")
     if contents.instructions:

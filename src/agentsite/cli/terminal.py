@@ -14,6 +14,7 @@ import click
 from agentsite.build.reporter import Reporter
 
 if TYPE_CHECKING:
+    from agentsite.analysis.summary import Summary
     from agentsite.model import Problem
 
 SHOWN_PROBLEMS = 20
@@ -47,6 +48,13 @@ def short_path(path: str | Path) -> str:
 
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def counted_sessions(summaries: Sequence["Summary"], noun: str = "session") -> str:
+    """As the site counts: a subagent is no session, even where its parent's log is missing."""
+    subagents = sum(bool(summary.parent) for summary in summaries)
+    sessions = counted(len(summaries) - subagents, noun)
+    return f"{sessions} and {counted(subagents, 'subagent')}" if subagents else sessions
 
 
 def listed(names: Iterable[str]) -> str:

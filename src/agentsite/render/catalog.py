@@ -55,7 +55,7 @@ def _row(summary: Summary, calendar: Calendar, strings: Strings) -> dict[str, ob
         "status": summary.status,
         "startedAt": _whole(summary.started_at),
         "endedAt": _whole(summary.ended_at),
-        "activeSeconds": _whole(summary.active_seconds),
+        "activeSeconds": _span(summary.active_seconds),
         "hours": _active_hours(summary, calendar),
         "prompts": summary.prompts,
         "messages": summary.messages,
@@ -97,6 +97,11 @@ def _verdict(summary: Summary, strings: Strings) -> str:
 
 def _whole(seconds: float | None) -> int | None:
     return None if seconds is None else int(seconds)
+
+
+def _span(seconds: float | None) -> float | None:
+    """Exact enough to be shown as on the session's page."""
+    return None if seconds is None else round(seconds, 2)
 
 
 def _dollars(amount: float | None) -> float | None:
