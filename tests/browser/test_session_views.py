@@ -61,6 +61,13 @@ def test_keys_move_between_steps_prompts_and_failures(page, site):
     expect(page.locator("dialog")).to_contain_text("Next failure")
 
 
+def test_digits_choose_the_tabs(page, site):
+    go(page, site)
+    for key, name in zip("2341", ["Changes", "Replay", "Vitals", "Transcript"], strict=True):
+        page.keyboard.press(key)
+        expect(page.locator(".tabs [aria-current]")).to_have_text(name)
+
+
 def test_find_reaches_into_what_is_folded(page, site):
     go(page, site)
     page.keyboard.press("f")

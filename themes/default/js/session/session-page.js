@@ -35,8 +35,10 @@ const SessionPage = (() => {
     );
     const cursor = StepCursor.create(transcript);
     const tools = StepTools.create(transcript, signal);
-    const tabs = SessionTabs.create(transcript.container, (tab) =>
-      writePlace(null, tab === "transcript" ? {} : { tab }, true),
+    const tabs = SessionTabs.create(
+      transcript.container,
+      (tab) => writePlace(null, tab === "transcript" ? {} : { tab }, true),
+      signal,
     );
     /** @type {(() => void)[]} */
     const updateListeners = [tabs.refresh];

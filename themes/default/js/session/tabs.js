@@ -1,4 +1,4 @@
-/* global Dom, t */
+/* global Dom, Keys, t */
 "use strict";
 
 /** The tabs over the transcript. One either has a panel, or is a mode of the transcript. */
@@ -6,8 +6,9 @@ const SessionTabs = (() => {
   /**
    * @param {HTMLElement} transcript
    * @param {(id: string) => void} onChosen called when the reader picks one
+   * @param {AbortSignal} signal
    */
-  function create(transcript, onChosen) {
+  function create(transcript, onChosen, signal) {
     const element = Dom.el("div", { class: "tabs", role: "group", "aria-label": t("Views") });
     /** @type {Map<string, {tab: SessionTab, button: HTMLElement, scroll?: number}>} */
     const tabs = new Map();
@@ -23,6 +24,8 @@ const SessionTabs = (() => {
       if (tab.id === current) button.ariaCurrent = "true";
       tabs.set(tab.id, { tab, button });
       element.append(button);
+      const run = () => !button.hidden && button.click();
+      Keys.bind([{ keys: [String(tabs.size)], label: tab.label, run }], signal);
       refresh();
       if (!tab.panel) return;
       tab.panel.hidden = true;
