@@ -1,0 +1,253 @@
+"""Reads a task of Cline's extension or a fork, from the model's history and the panel in step."""
+
+import re
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+
+from agentsite.model import Attachment, Prompt, Request
+from agentsite.readers.cline.files import ABOUT, API, METADATA, PANEL
+from agentsite.readers.cline.markup import parameters, pieces
+from agentsite.readers.cline.panel import REQUEST, Round, add_row, kind_of, request_in, rounds
+from agentsite.readers.cline.tools import finish_call, make_call
+from agentsite.readers.common.anthropic import blocks_of
+from agentsite.readers.common.chat import add_prompt, add_timed_call, text_and_files
+from agentsite.readers.common.documents import is_part
+from agentsite.readers.common.draft import Draft
+from agentsite.readers.common.folders import sidecar_fields
+from agentsite.readers.common.reader import Record, Stream
+from agentsite.readers.common.tools import tag_text
+from agentsite.readers.common.totals import as_total
+from agentsite.readers.common.usage import counted_request
+from agentsite.readers.common.values import parsed, table, tables, text, timestamp
+
+# The model speaks through these tools, in this argument. Their result is what the user said next.
+_SPEECH = {
+    "attempt_completion": "result",
+    "plan_mode_respond": "response",
+    "plan_mode_response": "response",
+    "act_mode_respond": "response",
+}
+_RESULT_HEADING = re.compile(r"\[\w+(?:[ :].*?)?\] Result:\n{0,2}", re.S)
+_USER_TAG = re.compile(r"<(task|feedback|answer|user_message)>")
+_CUT_OFF = re.compile(r"\n*\[Response interrupted by ([^\]\n]{1,200})\]\s*$")
+_DETAILS = "<environment_details>"
+_PLACEHOLDERS = ("(tool did not return anything)", "Failure: I did not provide a response.")
+
+
+class Task:
+    def __init__(self, draft: Draft, streams: Mapping[str, Stream]) -> None:
+        self._draft, self._streams = draft, streams
+        metadata = sidecar_fields(streams, METADATA)
+        self._model_changes = tables(metadata.get("model_usage"))
+        self._model = text(table(metadata.get("modelInfo")).get("id")) or None
+        self._rounds = rounds(draft, streams[PANEL]) if PANEL in streams else iter([Round()])
+        self._opening = next(self._rounds)
+        self._current: Round | None = None
+        self._next = next(self._rounds, None)
+        self._position = 0
+        self._shown_prompt: str | None = None
+        # The calls written as tags that await a result.
+        self._awaited: deque[str] = deque()
+        self._speech: set[str] = set()
+        self._undone_requests: list[Request] = []
+
+    def read(self) -> None:
+        draft = self._draft
+        if API in self._streams:
+            draft.read(self._streams[API], is_part, self._take)
+        if not self._position:
+            self._show(self._opening)
+        while self._current or self._next:
+            self._advance()
+        if not draft.session.requests:
+            about = sidecar_fields(self._streams, ABOUT)
+            total = counted_request(
+                timestamp(about.get("ts")),
+                self._model,
+                0,
+                input=about.get("tokensIn"),
+                output=about.get("tokensOut"),
+                cost=about.get("totalCost"),
+            )
+            draft.session.requests = as_total(total)
+
+    def _advance(self) -> None:
+        """Move to the next round. One that no reply claimed failed, or was condensed away."""
+        if self._current:
+            self._show(self._current)
+        self._current, self._next = self._next, next(self._rounds, None)
+
+    def _is_due(self, at: float | None) -> bool:
+        if not self._next:
+            return False
+        if at and self._next.at:
+            return self._next.at <= at
+        position = self._next.position
+        return not self._current if position is None else position <= self._position
+
+    def _take(self, part: Record) -> None:
+        if "item" not in part:
+            return
+        draft, message = self._draft, table(part["item"])
+        at = timestamp(message.get("ts"))
+        while self._is_due(at):
+            self._advance()
+        self._position += 1
+        first, current = len(draft.steps), self._current or Round()
+        if message.get("isSummary") or message.get("isTruncationMarker"):
+            draft.event("compaction", at, text=text_and_files(message.get("content"))[0])
+        elif message.get("role") == "assistant":
+            self._note_model(current)
+            self._model = text(message.get("model")) or self._model
+            answered = timestamp(current.rows[1].get("ts")) if len(current.rows) > 1 else None
+            self._assistant(message, answered or at or current.at)
+            self._account(current, first)
+            self._current = None
+        elif message.get("role") == "user":
+            self._user(blocks_of(message.get("content")), at or current.at)
+        elif message.get("type") != "reasoning":
+            draft.unknown(message.get("role"))
+        draft.abandon(range(first, len(draft.steps)) if current.undone else ())
+
+    def _show(self, shown: Round) -> None:
+        draft, first = self._draft, len(self._draft.steps)
+        self._note_model(shown)
+        for row in shown.rows:
+            add_row(draft, row, self._model)
+        last = draft.last()
+        self._shown_prompt = (
+            last.text if type(last) is Prompt and len(draft.steps) > first else None
+        )
+        self._account(shown, first)
+        draft.abandon(range(first, len(draft.steps)) if shown.undone else ())
+
+    def _note_model(self, now: Round) -> None:
+        for number, change in enumerate(self._model_changes):
+            # The change is noted just after the request that first used it.
+            if not number or (timestamp(change.get("ts")) or 0) <= (now.at or 0) + 1:
+                self._model = text(change.get("model_id")) or self._model
+        for row in now.rows[:1]:
+            self._model = text(table(row.get("modelInfo")).get("modelId")) or self._model
+
+    def _account(self, done: Round, step: int) -> None:
+        """Add a round's usage and errors."""
+        draft, session = self._draft, self._draft.session
+        for row in done.rows:
+            kind, at = kind_of(row), timestamp(row.get("ts"))
+            if kind == "api_req_failed":
+                draft.event("api_error", at, text=text(row.get("text")), failed=True)
+            elif kind == REQUEST:
+                made = request_in(row, self._model, step, session.agent)
+                session.requests += made
+                self._undone_requests += made if done.undone else []
+                failure = text(table(parsed(row.get("text"))).get("streamingFailedMessage"))
+                if failure and "api_req_failed" not in map(kind_of, done.rows):
+                    draft.event("api_error", at, text=failure, failed=True)
+            elif kind in ("deleted_api_reqs", "api_req_deleted"):
+                total = request_in(row, self._model, step, session.agent)
+                session.requests += as_total(total, self._undone_requests)
+                self._undone_requests = []
+            elif kind in ("subagent_usage", "condense_context"):
+                # The cost of condensing comes without tokens, so no model's prices apply to it.
+                model = self._model if kind == "subagent_usage" else None
+                session.requests += as_total(request_in(row, model, step, session.agent))
+
+    def _assistant(self, message: Record, at: float | None) -> None:
+        self._awaited.clear()
+        self._shown_prompt = None
+        for block in blocks_of(message.get("content")):
+            kind = block.get("type")
+            if kind == "tool_use":
+                self._use(text(block.get("name")), block.get("input"), text(block.get("id")), at)
+            elif kind in ("thinking", "reasoning"):
+                self._draft.think(block.get("thinking") or block.get("text"), at)
+            elif kind == "text":
+                self._assistant_text(text(block.get("text")), at)
+            elif kind not in ("redacted_thinking", "thoughtSignature"):
+                self._draft.unknown(kind)
+
+    def _assistant_text(self, said: str, at: float | None) -> None:
+        draft = self._draft
+        cut = _CUT_OFF.search(said[-400:])
+        for name, inside in pieces(said.removesuffix(cut[0]) if cut else said):
+            if not name:
+                draft.reply("" if inside in _PLACEHOLDERS else inside, at, self._model)
+            elif name in ("thinking", "think"):
+                draft.think(inside, at)
+            else:
+                self._awaited.append(call_id := f"tag-{len(draft.steps)}-{len(self._awaited)}")
+                self._use(name, parameters(inside), call_id, at)
+        if cut and cut[1] == "user":
+            draft.interrupt(at)
+
+    def _use(self, name: str, given: Any, call_id: str, at: float | None) -> None:
+        if name in _SPEECH:
+            self._speech.add(call_id)
+            self._draft.reply(table(given).get(_SPEECH[name]) or given, at, self._model)
+        else:
+            add_timed_call(self._draft, make_call(name, given, call_id), at, self._model)
+
+    def _user(self, blocks: list[Record], at: float | None) -> None:
+        """A heading may be a block of its own, which makes the next block its result."""
+        headed: str | None = None
+        for block in blocks:
+            is_result = block.get("type") == "tool_result"
+            said, files = text_and_files(block.get("content") if is_result else [block])
+            heading = _RESULT_HEADING.match(said)
+            said = said[heading.end() :] if heading else said
+            if is_result:
+                call_id = text(block.get("tool_use_id"))
+                self._result(call_id, said, files, at, block.get("is_error") is True)
+            elif headed is not None and not heading and not said.startswith(_DETAILS):
+                self._result(headed, said, files, at)
+                headed = None
+            elif heading:
+                call_id = self._awaited.popleft() if self._awaited else ""
+                headed = None if said else call_id
+                if call_id or said:
+                    self._result(call_id, said, files, at)
+            else:
+                self._user_text(said, files, at)
+
+    def _result(
+        self,
+        call_id: str,
+        said: str,
+        files: list[Attachment],
+        at: float | None,
+        failed: bool = False,
+    ) -> None:
+        if call_id not in self._speech:
+            call = self._draft.call_for_result(call_id, at)
+            finish_call(call, said, at, failed)
+            call.attachments += files
+        elif _USER_TAG.search(said):
+            self._user_text(said, files, at)
+
+    def _user_text(self, said: str, files: list[Attachment], at: float | None) -> None:
+        draft = self._draft
+        last = draft.last()
+        if said.startswith(_DETAILS):
+            self._model = tag_text(said, "model").partition("</model>")[0] or self._model
+            if last and hasattr(last, "note"):
+                last.note = tag_text(said, "environment_details")
+            else:
+                draft.event("context", at, "Environment", tag_text(said, "environment_details"))
+        elif not said:
+            if last and hasattr(last, "attachments"):
+                last.attachments += files
+            else:
+                add_prompt(draft, said, files, at)
+        elif opening := _USER_TAG.search(said):
+            typed, _, mentioned = said[opening.end() :].partition(f"</{opening[1]}>")
+            # The panel gave it already if the round before was condensed away.
+            if typed.strip() != self._shown_prompt:
+                add_prompt(draft, typed, files, at)
+            self._shown_prompt = None
+            if mentioned.strip():
+                draft.event("context", at, "Mentioned", mentioned.strip())
+        elif draft.steps:
+            draft.event("context", at, "Reminder", said)
+        else:
+            add_prompt(draft, said, files, at)
