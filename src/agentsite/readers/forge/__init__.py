@@ -1,0 +1,89 @@
+"""Forge: a SQLite database with each conversation's live context in one cell.
+
+Checked in January 2027 against antinomyhq/forge's conversation records and a published database.
+"""
+
+import os
+from collections.abc import Hashable, Iterator, Mapping
+from pathlib import Path
+
+from agentsite.readers.common.cell_documents import cell_stream
+from agentsite.readers.common.documents import is_part, part_identity
+from agentsite.readers.common.folders import overridden
+from agentsite.readers.common.jsonl import RecordLines
+from agentsite.readers.common.reader import Capture, Head, Links, Reader, Record, Source, reading_in
+from agentsite.readers.common.rows import database_sources, rows, snapshot
+from agentsite.readers.common.sample import Sample
+from agentsite.readers.common.session_tables import has_columns
+from agentsite.readers.common.values import table, tables, text
+
+LOG = "log.jsonl"
+_CWD = "<current_working_directory>"
+_LISTING = """SELECT conversation_id AS id, title, updated_at, length(context) AS size,
+    substr(context, instr(context, ?1), 4096) AS place
+    FROM conversations WHERE context IS NOT NULL ORDER BY conversation_id"""
+_ONE = "SELECT * FROM conversations WHERE conversation_id = ?"
+
+
+def _roots(home: Path, env: Mapping[str, str]) -> list[Path]:
+    folders = [overridden(env, "FORGE_CONFIG", home / ".forge")]
+    return [folder / ".forge.db" for folder in (*folders, *filter(os.path.isdir, [home / "forge"]))]
+
+
+def _sniff(sample: Sample) -> bool:
+    named = ("conversation_id", "workspace_id", "context")
+    return "conversations" in sample.tables and has_columns(sample.path, "conversations", *named)
+
+
+def _capture(source: Source) -> Iterator[Capture]:
+    with snapshot(source.path) as database:
+        for row in rows(database, _LISTING, _CWD):
+            place = text(row.pop("place")).partition(_CWD)[2].partition("</")[0]
+            head = Head(agent=READER.id, id=str(row["id"]), cwd=place.replace("\\\\", "\\") or None)
+            log = cell_stream(source.path, _ONE, row["id"], "context", "messages")
+            yield Capture(head, source.path, {LOG: log}, repr((row["updated_at"], row["size"])))
+
+
+def message_of(entry: Record) -> Record:
+    """Older entries are the message itself."""
+    return table(entry.get("message")) or entry
+
+
+def result_values(entry: Record) -> list[Record]:
+    return tables(table(table(message_of(entry).get("tool")).get("output")).get("values"))
+
+
+def delegated(value: Record) -> Record:
+    """A subagent's answer, with the id of its conversation."""
+    return table(value.get("aI") or value.get("ai") or value.get("AI"))
+
+
+def _link(capture: Capture) -> Links:
+    ids = [capture.head.id]
+    for record in RecordLines(capture.streams[LOG], is_part):
+        values = result_values(table(record.get("item")))
+        ids += (text(delegated(value).get("conversation_id")) for value in values)
+    return Links([each.encode(errors="replace") for each in ids if each])
+
+
+def _identify(record: Record) -> Hashable | None:
+    """The system prompt is written anew for each turn, and compaction moves reasoning about."""
+    if said := table(message_of(table(record.get("item"))).get("text")):
+        own = (said.get("role"), said.get("content"), said.get("tool_calls"))
+        return "system" if said.get("role") == "System" else hash(repr(own))
+    return part_identity("")(record)
+
+
+READER = Reader(
+    id="forge",
+    label="Forge",
+    roots=_roots,
+    is_log=lambda path: True,
+    sniff=_sniff,
+    gather=database_sources,
+    capture=_capture,
+    link=_link,
+    identify=_identify,
+    read=reading_in(f"{__name__}.transcript"),
+    endings=(".db",),
+)
