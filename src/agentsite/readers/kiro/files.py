@@ -1,0 +1,125 @@
+"""Captures Kiro's sessions. The CLI's database also holds credentials, in tables never read."""
+
+import hashlib
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from agentsite.readers.common.cell_documents import cell_stream
+from agentsite.readers.common.documents import document_stream, fields_of, is_part, quick_fields
+from agentsite.readers.common.folders import sidecar_fields
+from agentsite.readers.common.jsonl import RecordLines
+from agentsite.readers.common.reader import (
+    Capture,
+    FileStream,
+    GeneratedStream,
+    Head,
+    Source,
+    Stream,
+)
+from agentsite.readers.common.rows import columns, json_line, rows, snapshot
+from agentsite.readers.common.sample import Sample
+from agentsite.readers.common.values import items, table, text
+from agentsite.readers.kiro import (
+    ABOUT,
+    CHAT,
+    EVENTS,
+    EVENTS_FILE,
+    EXECUTIONS,
+    HISTORY,
+    LOG,
+    READER,
+    TURNS,
+    WORKSPACES,
+)
+
+# The IDE names the folder of a workspace's executions by a hash of a constant.
+_EXECUTIONS_FOLDER = "414d1636299d2b9e4ce7e17fb11f63e9"
+# Each table's listing, and the query for one conversation. A conversation may have several rows.
+_TABLES = {
+    "conversations_v2": (
+        "SELECT conversation_id AS id, conversation_id AS sought, key, max(updated_at) AS stamp"
+        " FROM conversations_v2 GROUP BY conversation_id",
+        "SELECT * FROM conversations_v2 WHERE conversation_id = ? ORDER BY updated_at DESC",
+    ),
+    "conversations": (
+        "SELECT json_extract(value, '$.conversation_id') AS id, key AS sought, key,"
+        " length(value) AS stamp FROM conversations WHERE json_valid(value)",
+        "SELECT * FROM conversations WHERE key = ?",
+    ),
+}
+
+
+def _head(session_id: str, cwd: object) -> Head:
+    return Head(agent=READER.id, id=session_id, cwd=text(cwd) or None)
+
+
+def captures(source: Source) -> Iterator[Capture]:
+    path, file = Path(source.path), FileStream(source.path)
+    if source.related:
+        yield from _in_database(source.path)
+    elif path.suffix == ".chat":
+        chat = document_stream(file, "chat", "")
+        yield Capture(_head(path.stem, _workspace_of_chat(path)), source.path, {CHAT: chat})
+    elif path.suffix == ".json":
+        yield _workspace_session(path)
+    else:
+        about, is_ide = sidecar_fields(source.sidecars, ABOUT), path.name == EVENTS_FILE
+        own_id = text(about.get("session_id")) or (path.parent.name if is_ide else path.stem)
+        cwd = about.get("cwd") or next(iter(items(about.get("workspacePaths"))), None)
+        parent_id = text(about.get("parent_session_id")) or None
+        head = Head(agent=READER.id, id=own_id, parent_id=parent_id, cwd=text(cwd) or None)
+        yield Capture(head, source.path, {EVENTS if is_ide else LOG: file, **source.sidecars})
+
+
+def _in_database(path: str) -> Iterator[Capture]:
+    seen = set()
+    with snapshot(path) as database:
+        for name, (listing, query) in _TABLES.items():
+            for row in rows(database, listing) if columns(database, name) else ():
+                if (own_id := text(row["id"])) and own_id not in seen:
+                    seen.add(own_id)
+                    turns = cell_stream(path, query, row["sought"], "value", "history")
+                    yield Capture(
+                        _head(own_id, row["key"]), path, {TURNS: turns}, str(row["stamp"])
+                    )
+
+
+def _hashed(workspace: str) -> str:
+    return hashlib.sha256(workspace.encode(errors="replace")).hexdigest()[:32]
+
+
+def _workspace_of_chat(path: Path) -> str | None:
+    """A chat's folder is a hash of its workspace, which newer sessions may name."""
+    listings = sorted(path.parent.parent.glob(f"{WORKSPACES}/*/sessions.json"))
+    named = (text(Sample(str(each)).fields.get("workspaceDirectory")) for each in listings)
+    return next((each for each in named if _hashed(each) == path.parent.name), None)
+
+
+def _workspace_session(path: Path) -> Capture:
+    history = document_stream(FileStream(str(path)), "history", "")
+    fields = fields_of(history)
+    workspace = text(fields.get("workspaceDirectory"))
+    folder = path.parent.parent.parent / _hashed(workspace) / _EXECUTIONS_FOLDER
+    executions = GeneratedStream(_execution_lines, (history, str(folder)))
+    head = _head(text(fields.get("sessionId")) or path.stem, workspace)
+    return Capture(head, str(path), {HISTORY: history, EXECUTIONS: executions})
+
+
+@lru_cache(maxsize=8)
+def _executions_in(folder: str, changed: int) -> dict[str, str]:
+    files = [str(f) for f in sorted(Path(folder).iterdir()) if f.is_file() and not f.is_symlink()]
+    return {text(Sample(file).fields.get("executionId")): file for file in files}
+
+
+def _execution_lines(history: Stream, folder: str) -> Generator[bytes, None, None]:
+    """What the agent did in each of a session's turns. An execution also repeats the context."""
+    files: dict[str, str] = {}
+    with suppress(OSError):
+        files = _executions_in(folder, Path(folder).stat().st_mtime_ns)
+    for record in RecordLines(history, is_part) if files else ():
+        own_id = text(table(record.get("item")).get("executionId"))
+        if own_id and own_id in files:
+            kept = quick_fields(files[own_id], "executionId", "startTime", "endTime", "actions")
+            yield json_line({"item": kept})
