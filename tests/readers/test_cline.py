@@ -78,3 +78,18 @@ def test_splitting_a_reply_loses_nothing():
             f"<{name}>{inside}</{name}>" if name else inside for name, inside in pieces(reply)
         )
         assert "".join(joined) == reply
+
+
+def test_a_native_call_may_be_answered_in_plain_text(tmp_path):
+    calls = [
+        {"type": "tool_use", "id": "a", "name": "list_files", "input": {"path": "src"}},
+        {"type": "tool_use", "id": "b", "name": "write_to_file", "input": {"absolutePath": "/x"}},
+    ]
+    messages = [
+        {"role": "assistant", "content": calls},
+        {"role": "user", "content": "[write_to_file for '/x'] Result:\nSaved."},
+    ]
+    (log := tmp_path / "api_conversation_history.json").write_text(json.dumps(messages))
+    (session,) = Rewrites(tmp_path).read(log)
+    found = [(call.target, call.status, call.output) for call in session.steps]
+    assert found == [("src", "pending", ""), ("/x", "ok", "Saved.")]

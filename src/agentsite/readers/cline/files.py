@@ -130,19 +130,23 @@ def _capture(agent: str, source: Source) -> Iterator[Capture]:
             name = API if "role" in Sample(log).fields or log.endswith(_TASK_FILES[0]) else PANEL
             streams[name] = document_stream(FileStream(log), None, "ts")
     places = (text(about.get(name)) for name in ("workspace", "cwdOnTaskInitialization", "cwd"))
-    cwd = next(filter(None, places), None) or (_folder_in(streams[API]) if API in streams else None)
+    logs = (_folder_in(streams[name]) for name in (API, PANEL) if name in streams)
+    cwd = next(filter(None, places), None) or next(filter(None, logs), None)
     yield Capture(
         Head(agent=agent, id=own_id, parent_id=parent_id or None, cwd=cwd), source.path, streams
     )
 
 
-def _folder_in(api: Stream) -> str | None:
+def _folder_in(log: Stream) -> str | None:
     """The first request lists the files of the workspace, under a heading that names it."""
-    first = table(next(first_records(api, is_part), {}).get("item"))
-    for block in reversed(tables(first.get("content"))):
-        for heading in _FOLDER_HEADINGS:
-            if line := text(block.get("text")).partition(heading)[2].partition("\n")[0]:
-                return line.rpartition(")")[0] or None
+    for part in first_records(log, is_part, most=5):
+        item = table(part.get("item"))
+        sent = [block.get("text") for block in tables(item.get("content"))]
+        for passage in (table(parsed(item.get("text"))).get("request"), *reversed(sent)):
+            for heading in _FOLDER_HEADINGS:
+                if line := text(passage).partition(heading)[2].partition("\n")[0]:
+                    folder, closed, _ = line.partition(") Files")
+                    return folder if closed and folder else None
     return None
 
 

@@ -95,7 +95,7 @@ def add_row(draft: Draft, row: Record, model: str | None) -> None:
     elif kind == "reasoning":
         draft.think(said, at)
     elif kind in ("command", "tool", "use_mcp_server"):
-        name = "execute_command" if kind == "command" else text(details.pop("tool", kind))
+        name = "execute_command" if kind == "command" else text(details.pop("tool", "use_mcp_tool"))
         given = {"command": said.removesuffix("REQ_APP")} if kind == "command" else details
         call = make_call(name, given, "")
         call.status = "unrecorded"

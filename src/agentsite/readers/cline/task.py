@@ -1,7 +1,6 @@
 """Reads a task of Cline's extension or a fork, from the model's history and the panel in step."""
 
 import re
-from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -28,10 +27,13 @@ _SPEECH = {
     "plan_mode_response": "response",
     "act_mode_respond": "response",
 }
-_RESULT_HEADING = re.compile(r"\[\w+(?:[ :].*?)?\] Result:\n{0,2}", re.S)
+_RESULT_HEADING = re.compile(
+    r"\[([a-z]+_\w+|condense|subagents)(?:[ :].*?)?\] Result:\n{0,2}", re.S
+)
 _USER_TAG = re.compile(r"<(task|feedback|answer|user_message)>")
 _CUT_OFF = re.compile(r"\n*\[Response interrupted by ([^\]\n]{1,200})\]\s*$")
 _DETAILS = "<environment_details>"
+_ATTACHED = "Files attached by the user:"
 _PLACEHOLDERS = ("(tool did not return anything)", "Failure: I did not provide a response.")
 
 
@@ -47,8 +49,8 @@ class Task:
         self._next = next(self._rounds, None)
         self._position = 0
         self._shown_prompt: str | None = None
-        # The calls written as tags that await a result.
-        self._awaited: deque[str] = deque()
+        # The latest reply's calls that await a result, with their names. A result may have no id.
+        self._awaited: dict[str, str] = {}
         self._speech: set[str] = set()
         self._undone_requests: list[Request] = []
 
@@ -176,12 +178,13 @@ class Task:
             elif name in ("thinking", "think"):
                 draft.think(inside, at)
             else:
-                self._awaited.append(call_id := f"tag-{len(draft.steps)}-{len(self._awaited)}")
+                call_id = f"tag-{len(draft.steps)}-{len(self._awaited)}"
                 self._use(name, parameters(inside), call_id, at)
         if cut and cut[1] == "user":
             draft.interrupt(at)
 
     def _use(self, name: str, given: Any, call_id: str, at: float | None) -> None:
+        self._awaited[call_id] = name
         if name in _SPEECH:
             self._speech.add(call_id)
             self._draft.reply(table(given).get(_SPEECH[name]) or given, at, self._model)
@@ -203,7 +206,8 @@ class Task:
                 self._result(headed, said, files, at)
                 headed = None
             elif heading:
-                call_id = self._awaited.popleft() if self._awaited else ""
+                named = (own for own, name in self._awaited.items() if name == heading[1])
+                call_id = next(named, next(iter(self._awaited), ""))
                 headed = None if said else call_id
                 if call_id or said:
                     self._result(call_id, said, files, at)
@@ -218,6 +222,7 @@ class Task:
         at: float | None,
         failed: bool = False,
     ) -> None:
+        self._awaited.pop(call_id, None)
         if call_id not in self._speech:
             call = self._draft.call_for_result(call_id, at)
             finish_call(call, said, at, failed)
@@ -227,11 +232,15 @@ class Task:
 
     def _user_text(self, said: str, files: list[Attachment], at: float | None) -> None:
         draft = self._draft
+        if said.startswith("<explicit_instructions"):
+            instructions, _, said = said.partition(">")[2].partition("</explicit_instructions>")
+            draft.event("context", at, "Instructions", instructions.strip())
+            said = said.strip()
         last = draft.last()
         if said.startswith(_DETAILS):
             self._model = tag_text(said, "model").partition("</model>")[0] or self._model
             if last and hasattr(last, "note"):
-                last.note = tag_text(said, "environment_details")
+                last.note = f"{last.note}\n{tag_text(said, 'environment_details')}".lstrip()
             else:
                 draft.event("context", at, "Environment", tag_text(said, "environment_details"))
         elif not said:
@@ -247,6 +256,9 @@ class Task:
             self._shown_prompt = None
             if mentioned.strip():
                 draft.event("context", at, "Mentioned", mentioned.strip())
+        elif said.startswith(_ATTACHED) and type(last) is Prompt:
+            attached = said.removeprefix(_ATTACHED).strip()
+            last.attachments.append(Attachment("text/plain", text=attached))
         elif draft.steps:
             draft.event("context", at, "Reminder", said)
         else:

@@ -12,7 +12,8 @@ from agentsite.readers.common.tools import replacement_diff, tag_text
 from agentsite.readers.common.values import parsed, table, tables, text
 
 _TOOLS: ToolTable = {
-    "replace_in_file": ("edit",),
+    "write_to_file": ("write", "absolutePath"),
+    "replace_in_file": ("edit", "absolutePath"),
     "apply_diff": ("edit",),
     "insert_content": ("edit",),
     "search_and_replace": ("edit",),
@@ -49,7 +50,7 @@ def make_call(name: str, given: Any, call_id: str) -> ToolCall:
         given = {renamed.get(key, key): value for key, value in table(given).items()}
     call = tool_call(name, given, call_id, _TOOLS)
     arguments = call.arguments
-    for noise in ("requires_approval", "line_count"):
+    for noise in ("requires_approval", "line_count", "operationIsLocatedInWorkspace"):
         arguments.pop(noise, None)
     if call.kind == "edit":
         _edit(call)
@@ -60,14 +61,18 @@ def make_call(name: str, given: Any, call_id: str) -> ToolCall:
     elif call.kind == "plan":
         call.todos, call.text = checklist(take_text(call, "todos"))
     elif call.kind == "subagent":
-        call.text = take_text(call, "message", "context")
+        prompts = [take_text(call, key) for key in list(arguments) if key.startswith("prompt_")]
+        call.text = take_text(call, "message", "context") or "\n\n".join(prompts)
     elif call.kind == "question":
         for key in arguments.keys() & {"options", "follow_up"}:
             listed = inside_all(text(arguments[key]), "suggest")
             arguments[key] = listed or parsed(arguments[key])
         take_question(call, "options", "follow_up")
     elif name == "use_mcp_tool":
-        server, tool = take_text(call, "server_name"), take_text(call, "tool_name")
+        server, tool = (
+            take_text(call, "server_name", "serverName"),
+            take_text(call, "tool_name", "toolName"),
+        )
         call.name = f"mcp__{server}__{tool}"
         call.arguments = table(parsed(arguments.get("arguments"))) or arguments
     return call
@@ -79,6 +84,9 @@ def _edit(call: ToolCall) -> None:
     elif diff := _hunks(text(call.arguments.get("diff"))):
         set_edits(call, [FileEdit(call.target, "update", diff)])
         del call.arguments["diff"]
+    elif _SEARCH.search(shown := text(call.arguments.get("content"))):
+        set_edits(call, [FileEdit(call.target, "update", _hunks(shown))])
+        del call.arguments["content"]
     elif files := inside_all(text(call.arguments.get("args")), "file"):
         changes = [(tag_text(f, "path"), "\n".join(inside_all(f, "content"))) for f in files]
         edits = [FileEdit(path, "update", _hunks(_uncovered(change))) for path, change in changes]
@@ -101,8 +109,10 @@ def _hunks(diff: str) -> str:
 def finish_call(call: ToolCall, said: str, at: float | None, failed: bool = False) -> None:
     """The outcome is a sentence, or in newer Roo Code a JSON object with a `status`."""
     report = table(parsed(said)) if said.startswith('{"status":') else {}
-    if call.kind == "read":
-        said = _LINE_NUMBER.sub("\\1\t", said) if _LINE_NUMBER.match(said) else said
+    if call.kind == "read" and _LINE_NUMBER.match(said):
+        # Every line of the file has a number, so a blank line starts a remark about its length.
+        numbered, _, call.note = said.partition("\n\n")
+        said = _LINE_NUMBER.sub("\\1\t", numbered)
     elif call.kind == "question":
         said = tag_text(said, "answer") or tag_text(said, "user_message") or said
     if said.startswith("The user denied this operation") or report.get("status") == "denied":

@@ -16,7 +16,7 @@ from agentsite.readers.common.delegation import finish_with_named_subagents
 from agentsite.readers.common.documents import fields_of, read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Capture, Family, Record
-from agentsite.readers.common.tools import tag_text
+from agentsite.readers.common.tools import tag_text, take_line_numbers
 from agentsite.readers.common.totals import as_total
 from agentsite.readers.common.usage import counted_request
 from agentsite.readers.common.values import (
@@ -60,6 +60,15 @@ def _make_call(name: str, given: Any, call_id: str) -> ToolCall:
     elif call.kind == "subagent" and items(call.arguments.get("tasks")):
         call.text = "\n\n".join(map(readable, call.arguments.pop("tasks")))
     return call
+
+
+def _unwrap(call: ToolCall) -> None:
+    """A command's streams and a file's lines come as character data inside elements."""
+    if call.output.startswith(("<shell_output", "<file\n", "<file ")):
+        sections = [each.rpartition("]]>")[0] for each in call.output.split("<![CDATA[")[1:]]
+        call.incomplete = "<tail" in call.output
+        call.output = "\n".join(sections) or call.output
+        take_line_numbers(call)
 
 
 def _counted(tokens: Any) -> Any:
@@ -139,5 +148,6 @@ class _Chat:
         complete(call, content, None, table(result.get("output")).get("is_error") is True)
         if found := _EXIT_CODE.match(call.output):
             set_exit_code(call, found[1])
+        _unwrap(call)
         if "User has denied the permission" in call.output[:120]:
             call.status = "declined"
