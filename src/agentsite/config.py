@@ -132,7 +132,10 @@ def _read(path: Path) -> dict[str, Any]:
     except msgspec.ValidationError as error:
         message = str(error).replace("Object contains unknown field", "unknown key")
         raise AgentsiteError(f"{path}: {message.replace('`$.', '`')}") from None
-    _anchor_paths(layer, path.absolute().parent)
+    try:
+        _anchor_paths(layer, path.absolute().parent)
+    except ValueError:
+        raise AgentsiteError(f"{path} has a path with a null character in it.") from None
     return layer
 
 
@@ -153,8 +156,23 @@ def _anchor_paths(layer: dict[str, Any], folder: Path) -> None:
         layer["theme"] = absolute(layer["theme"])
     for source in layer.get("sources", ()):
         source["path"] = absolute(source["path"])
-    if sources := layer.get("exclude", {}).get("sources"):
-        sources[:] = [path if path.startswith("*") else absolute(path) for path in sources]
+
+    def spellings(pattern: str) -> list[str]:
+        """Agents record a folder with its links resolved. A network path is not looked up."""
+        if pattern.startswith(("*", "//", "\\\\")):
+            return [pattern]
+        path = absolute(pattern.strip())
+        return list(dict.fromkeys([pattern, path, os.path.realpath(path)]))
+
+    def project_spellings(pattern: str) -> list[str]:
+        return spellings(pattern) if re.search(r"^\.\.?$|[/\\]", pattern) else [pattern]
+
+    exclude = layer.get("exclude", {})
+    for name, spell in (("sources", spellings), ("projects", project_spellings)):
+        if name in exclude:
+            exclude[name] = [each for pattern in exclude[name] for each in spell(pattern)]
+    aliases = layer.get("aliases", {}).items()
+    layer["aliases"] = {each: alias for key, alias in aliases for each in project_spellings(key)}
 
 
 def _without_trusted_keys(layer: dict[str, Any], warn: Callable[[str], None]) -> dict[str, Any]:

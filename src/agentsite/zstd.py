@@ -14,6 +14,9 @@ else:
 
 # Far above any real log, and the end of a file made to expand without limit.
 EXPANDED_LIMIT = 16 * 2**30
+# Real logs expand about tenfold. The archive's own files, of known length, may do so any number.
+_RATIO_LIMIT = 1000
+ALWAYS_EXPANDED = 2**22
 _BLOCK = 2**18
 _OPTIONS: dict[int, int] = {
     zstd.CompressionParameter.compression_level: 1,
@@ -49,6 +52,7 @@ class _Frames(io.RawIOBase):
         self._left = os.fstat(self._file.fileno()).st_size if length is None else length
         self._frame: zstd.ZstdDecompressor | None = None
         self._expanded = 0
+        self._plausible = self._left * _RATIO_LIMIT + ALWAYS_EXPANDED if length is None else None
 
     def readable(self) -> bool:
         return True
@@ -79,5 +83,7 @@ class _Frames(io.RawIOBase):
         self._expanded += len(data)
         if self._expanded > EXPANDED_LIMIT:
             raise DamagedStreamError(f"it expands past the limit of {EXPANDED_LIMIT >> 30} GB")
+        if self._plausible and self._expanded > self._plausible:
+            raise DamagedStreamError(f"it expands to over {_RATIO_LIMIT:,} times its size")
         buffer[: len(data)] = data
         return len(data)

@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from agentsite.build.plan import FamilyPlan
+from agentsite.render.session import SessionRenderer
 from tests.support.logs import ClaudeLog, CodexLog
 from tests.support.site_text import find_text
 from tests.support.sites import site_files
@@ -160,3 +161,18 @@ def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not(home):
         process.communicate()
     assert b"100%" in shown
     assert home.run("build", "-o", "again").stderr == ""
+
+
+def test_a_fault_while_writing_pages_does_not_stop_the_build(library, monkeypatch):
+    parent = ClaudeLog().prompt("Go").call("Agent", {"prompt": "Trips"}).result("Seen")
+    parent.write(library.home), parent.subagent("bad").turn("Trips").write(library.home)
+    render = SessionRenderer.render
+
+    def tripping(renderer, sessions, *arguments):
+        render(renderer, sessions, *arguments)
+        assert not any(session.parent for session in sessions)
+
+    monkeypatch.setattr(SessionRenderer, "render", tripping)
+    report = library.build()
+    assert ([summary.id for summary in report.summaries], len(report.problems)) == ([parent.id], 1)
+    assert site_files(library.home.site).keys() == report.files.keys()

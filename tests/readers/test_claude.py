@@ -279,3 +279,30 @@ def test_hooks_show_only_when_they_say_something(read):
     failure = {"type": "hook_non_blocking_error", "hookName": "Lint", "stderr": "no"}
     [step] = read(log.add("attachment", attachment=failure)).steps
     assert step == Event("hook", "Lint", "no", failed=True, at=step.at)
+
+
+def test_a_call_id_that_a_model_uses_again_is_another_call(read):
+    log = ClaudeLog().prompt("Go")
+    block = {"type": "tool_use", "id": "call_0", "name": "Bash", "input": {"command": "pytest"}}
+    log.assistant([block]).result("1 failed", error=True, call="call_0")
+    log.assistant([block]).result("1 passed", call="call_0")
+    calls = [(step.status, step.output) for step in list(read(log).steps)[1:]]
+    assert calls == [("failed", "1 failed"), ("ok", "1 passed")]
+
+
+@pytest.mark.parametrize(
+    ("wrapped", "event"),
+    [
+        ("<bash-input>ls</bash-input>", "shell ls"),
+        ("<command-name>/x</command-name><command-args>a</command-args>", "command /x a"),
+        ("<local-command-stdout>Set</local-command-stdout>", "notice Command output Set"),
+    ],
+)
+def test_what_is_typed_after_a_command_is_a_prompt(read, wrapped, event):
+    assert outline(read(ClaudeLog().prompt(f"{wrapped}\nWhy?"))) == [event, "prompt Why?"]
+
+
+def test_a_first_record_too_deep_to_print_does_not_hide_a_renamed_log(tmp_path):
+    deep = '{"type": "summary", "leafUuid": "a", "x": ' + "[" * 1015 + "]" * 1015 + "}\n"
+    (tmp_path / "copy.jsonl").write_text(deep + ClaudeLog().turn("Go").text())
+    assert [outline(each) for each in read_sessions(tmp_path)] == [["prompt Go", "reply Done."]]

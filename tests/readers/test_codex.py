@@ -282,3 +282,21 @@ def test_automated_runs_and_endings(read):
     assert (session.automated, session.ending) == (False, "pending")
     failed = CodexLog().prompt("Go").event("task_complete", error={"message": "Limit"})
     assert read(failed).ending == "errored"
+
+
+def test_a_second_output_joins_the_first(read):
+    log = CodexLog().prompt("Go").call("exec", "notify('half way')")
+    assert read(log.result("half way").result("done")).steps[1].output == "half way\ndone"
+
+
+def test_a_fork_by_reference_does_not_count_the_usage_that_it_starts_with(read):
+    first = CodexLog().turn("Go")
+    base = {"thread_id": first.id, "end_ordinal_exclusive": len(first.records)}
+    fork = CodexLog("fork", forked_from_id=first.id, history_base=base).prompt("Aside")
+    fork.tokens().reply("Done.")  # the first count repeats its source's last
+    assert [len(session.requests) for session in read(first, fork)] == [1, 1]
+
+
+def test_a_long_heading_is_no_instruction_file(read):
+    typed = "# AGENTS.md" + " " * 200_000 + "needs work"  # minutes, for a pattern that backtracks
+    assert outline(read(CodexLog().prompt(typed))) == [f"prompt {typed}"]

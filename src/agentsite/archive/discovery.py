@@ -1,6 +1,7 @@
 """Finds the logs on this machine: in the agents' folders, in configured ones, or at given paths."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +20,8 @@ from agentsite.readers.common.sample import Sample
 
 # Gives the agent of a file that has not changed since it was last recognised.
 KnownAgent = Callable[[str], str | None]
+_EXCLUDED = "excluded source"
+_UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
 class Found(NamedTuple):
@@ -47,6 +50,16 @@ class Discovery:
     found: list[Found] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
+    def excluded_ids(self) -> set[str]:
+        """The ids in the names of excluded files, which are never opened."""
+        return {
+            found
+            for location in self.locations
+            for file, reason in location.skipped.items()
+            if reason == _EXCLUDED
+            for found in re.findall(_UUID, os.path.basename(file))
+        }
+
 
 def discover(settings: Settings, known_agent: KnownAgent) -> Discovery:
     search, home = _Search(settings, known_agent), Path.home()
@@ -67,6 +80,10 @@ def discover_paths(paths: Sequence[Path], settings: Settings, machine: str | Non
         if not search.anywhere(os.path.abspath(path), machine).exists:
             raise AgentsiteError(f"{path} does not exist.")
     return search.result
+
+
+def is_excluded(file: str, patterns: Sequence[str]) -> bool:
+    return matches([file, os.path.realpath(file)], patterns)
 
 
 def _may_be_log(file: str, reader: Reader) -> bool:
@@ -125,8 +142,8 @@ class _Search:
         excluded = self._settings.exclude.sources
         new = []
         for file in files:
-            if excluded and matches([file, os.path.realpath(file)], excluded):
-                location.skipped[file] = "excluded source"
+            if excluded and is_excluded(file, excluded):
+                location.skipped[file] = _EXCLUDED
             elif not file.isascii() and (legible := _legible(file)) != file:
                 self.result.problems.append(Problem(legible, "its name is not UTF-8; rename it"))
             elif file not in self._seen:

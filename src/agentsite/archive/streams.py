@@ -12,7 +12,7 @@ from agentsite import zstd
 from agentsite.archive.entry import ArchivedStream, Extent, Stored
 from agentsite.archive.merge import Identify, merged
 from agentsite.errors import DamagedStreamError
-from agentsite.readers.common.reader import READ_BUFFER, Stream
+from agentsite.readers.common.reader import READ_BUFFER, FileStream, Stream
 from agentsite.storage import SCRATCH_SUFFIX
 
 
@@ -24,6 +24,7 @@ class StreamStore:
         self.superseded: list[str] = []
         self.redundant: list[str] = []
         self._folder = folder
+        self._names = (f"{key}.{number}.zst" for number in count(1))
         self._key = key
         self._durable = durable
         self._report = report
@@ -108,17 +109,21 @@ class StreamStore:
         return os.path.join(self._folder, f"{self._key}.zst{SCRATCH_SUFFIX}")
 
     def _name(self, scratch: str) -> str:
-        names = (f"{self._key}.{number}.zst" for number in count(1))
-        name = next(name for name in names if not os.path.lexists(self._folder / name))
+        name = next(name for name in self._names if not os.path.lexists(self._folder / name))
         os.replace(scratch, self._folder / name)
         return name
 
     def _blocks(self, live: Stream) -> Iterator[bytes]:
-        """Of a damaged compressed log, what can be read is kept."""
+        """Of a damaged or unreadable file, what can be read is kept."""
         try:
             yield from blocks_of(live)
         except DamagedStreamError as error:
             self._report(str(error))
+        except FileNotFoundError:
+            raise
+        except OSError as error:
+            name = f"{os.path.basename(live.path)}: " if isinstance(live, FileStream) else ""
+            self._report(f"{name}{error.strerror or error}")
 
 
 def blocks_of(stream: Stream) -> Iterator[bytes]:

@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agentsite.archive.discovery import Discovery, Found
+from agentsite.archive.discovery import Discovery, Found, is_excluded
 from agentsite.archive.entry import Entry
 from agentsite.archive.faults import reported
 from agentsite.archive.index import Indexed, SeenSource
@@ -88,7 +88,7 @@ class _Sync:
         # Entries are looked at first: their heads decide what is excluded with them.
         self._update(run, {key: [] for key in suspects}, suspects, files)
         sources = {found.source.path: self._survey(found) for found in discovery.found}
-        holdings.left_out = self._left_out(sources, forgotten)
+        holdings.left_out = self._left_out(discovery, sources, forgotten)
         incoming = self._incoming(discovery.found, sources, suspects)
         self._update(run, incoming, suspects, files)
         holdings.keys_by_source = {
@@ -148,7 +148,9 @@ class _Sync:
                 self._failed.discard(path)
         return self._captures[path]
 
-    def _left_out(self, sources: Mapping[str, SeenSource], forgotten: set[str]) -> dict[str, str]:
+    def _left_out(
+        self, discovery: Discovery, sources: Mapping[str, SeenSource], forgotten: set[str]
+    ) -> dict[str, str]:
         """A subagent goes wherever its parent goes."""
         left_out = dict.fromkeys(forgotten, "forgotten")
         exclude = self._settings.exclude
@@ -158,14 +160,20 @@ class _Sync:
         known: list[tuple[Head, Checkout | None]] = [(e.head, e.checkout) for e in entries]
         known += [session for seen in sources.values() for session in seen.sessions]
         excluded = cache(partial(matches, patterns=exclude.projects))
-        for head, checkout in known:
-            if excluded(self._place(head, checkout).spellings):
+        for head, checkout in known if exclude.projects else ():
+            # A log from elsewhere has no checkout, but may be a copy of one of this machine's.
+            around = checkout or (self._find_checkout(head.cwd) if head.cwd else None)
+            if any(excluded(self._place(head, each).spellings) for each in {checkout, around}):
                 left_out.setdefault(head.key, "excluded project")
         live = {head.key for seen in sources.values() for head, _ in seen.sessions}
         for entry in entries if exclude.sources else ():
-            if entry.head.key not in live and matches([entry.source], exclude.sources):
+            if entry.head.key not in live and is_excluded(entry.source, exclude.sources):
                 left_out.setdefault(entry.head.key, "excluded source")
         parents = {head.key: head.parent for head, _ in known}
+        excluded_ids = discovery.excluded_ids()
+        for head, _ in known if excluded_ids else ():
+            if head.parent_id in excluded_ids and head.parent not in parents:
+                left_out.setdefault(head.key, "excluded source")
         for key in sorted(parents, key=depths(parents).__getitem__):
             if (parent := parents[key]) in left_out:
                 left_out.setdefault(key, left_out[parent])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -52,36 +52,38 @@ class FamilyJob:
         return FamilyJob, tuple(getattr(self, field.name) for field in fields(self))
 
     def __call__(self, plan: FamilyPlan) -> FamilyResult:
-        result = FamilyResult(plan.fingerprint, Facts(), {})
-        if fault := self._attempt(plan, result):
+        # All attempts share a writer, which so owns what a failed one left behind.
+        place = self.destination
+        writer = FolderWriter(place.folder, place.previous) if place else None
+        result = FamilyResult(plan.fingerprint, Facts(), writer.files if writer else {})
+        attempt = partial(self._attempt, total=result.facts, writer=writer)
+        if fault := attempt(plan):
             # One log that trips a fault in agentsite must not hide its relatives.
             for alone in plan.split():
-                if own_fault := self._attempt(alone, result) if len(plan.entries) > 1 else fault:
+                if own_fault := attempt(alone) if len(plan.entries) > 1 else fault:
                     source = self.redactor.text(alone.entries[0].source)
                     result.facts.failures.append(Problem(source, own_fault))
         result.facts.revision = fingerprint(result.facts.summaries)
         return result
 
-    def _attempt(self, plan: FamilyPlan, result: FamilyResult) -> str | None:
-        """Add the family to `result`, or say what went wrong."""
+    def _attempt(self, plan: FamilyPlan, total: Facts, writer: FolderWriter | None) -> str | None:
+        """Add the family to `total`, or say what went wrong."""
         try:
             with Spool() as spool:
-                facts, files = self._process(plan, spool)
+                facts = self._process(plan, spool, writer)
         except (AgentsiteError, OSError):
             raise
         except Exception as error:
             return describe_fault(error)
-        total = result.facts
         total.summaries += facts.summaries
         total.documents += facts.documents
         total.secrets = dict(Counter(total.secrets) + Counter(facts.secrets))
         total.unknown_records = dict(
             Counter(total.unknown_records) + Counter(facts.unknown_records)
         )
-        result.files.update(files)
         return None
 
-    def _process(self, plan: FamilyPlan, spool: Spool) -> tuple[Facts, dict[str, Written]]:
+    def _process(self, plan: FamilyPlan, spool: Spool, writer: FolderWriter | None) -> Facts:
         sessions = plan.read(self.archive_folder, self.settings, spool)
         secrets = self.redactor.redact(sessions)
         unknown: Counter[str] = Counter()
@@ -91,20 +93,19 @@ class FamilyJob:
         facts = Facts(summaries=summaries, secrets=secrets, unknown_records=unknown)
         for session in sessions:
             write_full_text(session, self.cache.full_text_path(plan.fingerprint, session.key))
-        if self.destination is None:
-            return facts, {}
+        if writer is None:
+            return facts
         shown = [
             (session, summary)
             for session, summary in zip(sessions, summaries, strict=True)
             if plan.shown is None or session.key in plan.shown
         ]
-        writer = FolderWriter(self.destination.folder, self.destination.previous)
         self._renderer.render([pair[0] for pair in shown], [pair[1] for pair in shown], writer)
         facts.documents = [
             self.cache.write_text(session.key, index_text(session), summary.ended_at or 0)
             for session, summary in shown
         ]
-        return facts, writer.files
+        return facts
 
     @cached_property
     def redactor(self) -> Redactor:

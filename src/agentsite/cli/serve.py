@@ -46,7 +46,8 @@ def command(scope: "Scope", output: Path, port: int | None, open_site: bool, dem
     given = click.get_current_context().params
 
     def settings() -> "Settings":
-        return load_settings(given["config"], {"timezone": given["timezone"]}, lambda warning: None)
+        options = {name: given[name] for name in ("timezone", "language")}
+        return load_settings(given["config"], options, lambda warning: None)
 
     with tempfile.TemporaryDirectory(prefix="agentsite-") as scratch, suppress(KeyboardInterrupt):
         scope = replace(scope, scratch=Path(scratch))

@@ -43,12 +43,13 @@ class FolderWriter:
 
     def write(self, path: str, data: bytes) -> None:
         written = Written(xxhash.xxh3_64_intdigest(data), len(data))
-        unchanged = written in (self.files.get(path), self._previous.get(path))
+        own = path in self.files or path in self._previous
+        unchanged = written == (self.files.get(path) or self._previous.get(path))
         self.files[path] = written
         if unchanged:
             return
         target = os.path.join(self._folder, path)
-        if path not in self._previous and os.path.lexists(target):
+        if not own and os.path.lexists(target):
             self._accept_existing(target, data)
             return
         with open(self._journal, "ab", buffering=0) as journal:

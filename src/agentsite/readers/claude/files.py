@@ -133,7 +133,9 @@ def _tool_results(session_folder: str) -> dict[str, FileStream | BytesStream]:
     plain = []
     with suppress(OSError), os.scandir(folder) as listing:
         plain = sorted(entry.name for entry in listing if entry.is_file(follow_symlinks=False))
-    return {TOOL_RESULTS + name: FileStream(os.path.join(folder, name)) for name in plain}
+    # No log can point to a name that is not text.
+    named = filter(str.isprintable, plain)
+    return {TOOL_RESULTS + name: FileStream(os.path.join(folder, name)) for name in named}
 
 
 def capture(source: Source) -> Iterator[Capture]:
@@ -153,16 +155,24 @@ def capture(source: Source) -> Iterator[Capture]:
     agent_id = text(first.get("agentId")) if first.get("isSidechain") else ""
     if name.startswith("agent-") or (agent_id and not _UUID.fullmatch(name)):
         folder = os.path.basename(_session_folder(source.path))
-        parent_id = folder if _UUID.fullmatch(folder) else session_id or folder or None
+        is_id = _UUID.fullmatch(folder)
+        parent_id = _as_recorded(folder, session_id) if is_id else session_id or folder or None
         name = name if name.startswith("agent-") else f"agent-{agent_id}"
         head = Head(agent=AGENT, id=name, parent_id=parent_id, scoped=True, cwd=cwd)
     elif _UUID.fullmatch(name):
-        head = Head(agent=AGENT, id=name.lower(), cwd=cwd)
+        head = Head(agent=AGENT, id=_as_recorded(name, session_id), cwd=cwd)
+    elif session_id:
+        head = Head(agent=AGENT, id=session_id, cwd=cwd)  # a renamed copy
     else:
-        # A renamed copy. Names like `session.jsonl` repeat, so they identify nothing.
+        # Names like `session.jsonl` repeat, so they identify nothing.
         digest = xxhash.xxh3_64_hexdigest(repr(opening or source.path).encode(errors="replace"))
-        head = Head(agent=AGENT, id=session_id or f"{name}-{digest[:8]}", cwd=cwd)
+        head = Head(agent=AGENT, id=f"{name}-{digest[:8]}", cwd=cwd)
     yield Capture(head, source.path, {LOG: log, **source.sidecars})
+
+
+def _as_recorded(name: str, session_id: str) -> str:
+    """An id that the user chose may be in capitals, and copying a file may change its case."""
+    return session_id if session_id.lower() == name.lower() else name.lower()
 
 
 def link(capture: Capture) -> Links:

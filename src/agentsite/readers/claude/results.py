@@ -81,7 +81,7 @@ def _saved_output(
     named = _SAVED_TO.search(preview)
     path = named[1] if named else text(details.get("persistedOutputPath"))
     saved = sidecars.get(TOOL_RESULTS + re.split(r"[/\\]", path.strip())[-1])
-    if saved and (content := read_text(saved)) is not None:
+    if saved and (content := read_text(saved)):
         return content
     call.incomplete = True
     return preview.removeprefix("<persisted-output>").removesuffix("</persisted-output>").strip()

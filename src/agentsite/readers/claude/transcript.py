@@ -200,6 +200,8 @@ class Transcript:
         known = self.draft.call(call.call_id)
         if known and not known.name:
             known.name, known.kind = call.name, call.kind  # its result was logged first
+        elif known and request and request.step > self.draft.calls[call.call_id]:
+            known = None  # some models number their calls afresh in each response
         if known and known.name == call.name and (known.status == "pending" or not known.model):
             for field in ("model", "target", "description", "text", "edits", "todos", "questions"):
                 setattr(known, field, getattr(call, field))

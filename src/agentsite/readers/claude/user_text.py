@@ -30,9 +30,10 @@ _BOOKKEEPING = (
     "note",
 )
 _BARE_TAG = re.compile(r"</?(?:task-notification|event|diagnostics|failures|recovery|worktree\w*)>")
-_TEAMMATE = re.compile(r"<teammate-message\b([^>\n]*)>")
+_COMMAND_END = re.compile(r"</(?:(?:local-)?command-[a-z]+|bash-[a-z]+|user-memory-input)>")
+_TEAMMATE = re.compile(r"<teammate-message\b([^>\n]{0,1000}+)>")
 _TEAMMATE_ID = re.compile(r'teammate_id="([^"]*)"')
-_NOTIFICATION_FIELD = re.compile(r"<(task-id|tool-use-id|status|summary)>([^\n]*?)</\1>")
+_NOTIFICATION_FIELD = re.compile(r"<(task-id|tool-use-id|status|summary)>([^\n]{0,500}?)</\1>")
 
 
 class Output(Event, tag="output"):
@@ -57,9 +58,10 @@ def classify(text: str) -> Iterator[Event | str]:
                 yield Event("hook", tag.removesuffix("-hook"), inside)
             elif tag != "local-command-caveat":
                 yield Event("context", _CONTEXT_LABELS[tag], inside)
-        elif f"</{tag}>" in text and (events := _whole_message(tag, text[position:])):
+        elif f"</{tag}>" in (rest := text[position:]) and (events := _whole_message(tag, rest)):
             yield from events
-            return
+            position = _end_of_wrappers(tag, text)
+            break
         else:
             break
     rest = text[position:].strip("\n") if position else text
@@ -71,6 +73,14 @@ def classify(text: str) -> Iterator[Event | str]:
         return
     if rest and not rest.isspace():
         yield rest
+
+
+def _end_of_wrappers(tag: str, text: str) -> int:
+    """Where typed text may go on after a command or its output. The other events take it all."""
+    if tag in ("task-notification", "teammate-message"):
+        return len(text)
+    *_, last = _COMMAND_END.finditer(text)
+    return len(text) if text[last.end() :].lstrip().startswith("<") else last.end()
 
 
 def _whole_message(tag: str, text: str) -> list[Event]:

@@ -85,7 +85,7 @@ class _Reading:
         given = (NAME in capture.streams and read_text(capture.streams[NAME])) or ""
         # Until a thread is renamed, the index calls it by its first prompt.
         if (thread.messages.first_prompt or "").split() != given.split():
-            session.name = given or session.name
+            session.name = given.strip() or session.name
         return thread.finish()
 
     def _note_fork(self, session: Session, meta: Record) -> None:

@@ -71,7 +71,8 @@ def gather(paths: Iterable[str]) -> Iterator[Source]:
             if home not in names:
                 names[home] = thread_names(home, os.environ.get("CODEX_SQLITE_HOME"))
             if name := names[home].get(named["thread"]):
-                source.sidecars[NAME] = BytesStream(name.encode())
+                # Without its newline, a shortened name would pass for a file that was cut short.
+                source.sidecars[NAME] = BytesStream(f"{name}\n".encode())
         yield source
 
 

@@ -55,6 +55,7 @@ class Thread:
         steps = self.draft.steps
         rollout = Rollout(len(steps))
         is_old = is_old_header(meta)
+        self._usage.continues = bool(meta.get("history_base"))
 
         def take(record: Record) -> None:
             if is_record(record):

@@ -48,7 +48,10 @@ class ToolSteps:
     def output(self, item: Record, at: float | None) -> None:
         call = self._draft.call_for_result(text(item.get("call_id")), at)
         outcome = outcome_of(item.get("output", item.get("tools")))
-        call.output, call.ended_at = outcome.output, at
+        # A script can report more than once.
+        earlier = call.output if call.ended_at and call.output != outcome.output else ""
+        call.output = f"{earlier}\n{outcome.output}" if earlier else outcome.output
+        call.ended_at = at
         call.attachments += outcome.attachments
         call.incomplete = outcome.truncated
         started = self._draft.call(self._started_by(call)) if call.polling else None

@@ -16,6 +16,8 @@ class Usage:
     def __init__(self, draft: Draft, responses: set[tuple[str, str]]) -> None:
         self.model: str | None = None
         self.fast = False
+        # The file builds on another, whose last count it may send again before any request.
+        self.continues = False
         self._draft = draft
         self._responses = responses
         self._from_counts: list[Request] = []
@@ -43,6 +45,9 @@ class Usage:
         totals, before = table(info.get("total_token_usage")), self._totals
         if not info or (totals and totals == before):
             return
+        if self.continues:
+            inherited |= self._first_unbilled is None
+            self.continues = False
         self._totals = totals or before
         session = self._draft.session
         session.context_window = count(info.get("model_context_window")) or session.context_window

@@ -19,7 +19,7 @@ _LABELS = {
 }
 # New wrappers keep arriving, and nearly all have an underscore in their names.
 _WRAPPER = re.compile(r"\s*<(INSTRUCTIONS|skill|[a-z]+(?:_[a-z]+)+)(?: [^<>\n]*)?>")
-_AGENTS_FILE = re.compile(r"\s*# AGENTS\.md[^\n]*\s*(?=<INSTRUCTIONS>)")
+_AGENTS_FILE = re.compile(r"\s*# AGENTS\.md[^\n<]*+\s*+(?=<INSTRUCTIONS>)")
 _IMAGE_FRAME = re.compile(r"<image\b[^>]*>|</image>")
 _IDE_REQUEST = "## My request for Codex:"
 _EXIT_CODE = re.compile(r"Exit code: (-?\d+)")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -99,17 +100,30 @@ def place_of_copy(head: Head, aliases: Mapping[str, str]) -> Place:
 def matches(spellings: Iterable[str], patterns: Iterable[str]) -> bool:
     """Whether a name or folder fits a pattern: a name, a glob, or a folder that holds it."""
     for pattern in patterns:
-        wanted = _slashed(pattern.strip()).casefold()
-        expanded = _slashed(os.path.expanduser(pattern.strip())).casefold()
-        for spelling in spellings:
-            spelling = _slashed(spelling).casefold()
-            for form in {wanted, expanded}:
-                inside = "/" in form and (
+        forms = _forms(pattern.strip())
+        is_folder = any("/" in form for form in forms)
+        for spelling in map(_comparable, spellings):
+            for form in forms:
+                inside = is_folder and (
                     spelling.startswith(form + "/") or fnmatchcase(spelling, form + "/*")
                 )
                 if inside or spelling == form or fnmatchcase(spelling, form):
                     return True
     return False
+
+
+def _forms(pattern: str) -> set[str]:
+    """A folder under home is spelt in full in a log, and with `~` once that is redacted."""
+    if pattern == "~":
+        return {pattern}  # a project's name, and not all that lies under home
+    expanded, home = (_comparable(os.path.expanduser(path)) for path in (pattern, "~"))
+    under_home = f"{expanded}/".startswith(f"{home}/")
+    return {_comparable(pattern), expanded, f"~{expanded[len(home) :]}" if under_home else expanded}
+
+
+def _comparable(path: str) -> str:
+    """macOS may store an accent apart from its letter."""
+    return unicodedata.normalize("NFC", _slashed(path)).casefold()
 
 
 def _name_by_remote(folder: str, remote_name: str | None) -> str:
