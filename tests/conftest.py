@@ -23,8 +23,8 @@ OUTER_ENVIRONMENT = dict(os.environ)
 _scratch_home = tempfile.TemporaryDirectory(prefix="agentsite-tests-")
 
 
-def pytest_configure():
-    """Before any test runs, clear the environment and point the home folder at an empty one."""
+def pytest_collection():
+    """Before any test is loaded, clear the environment and move home to an empty folder."""
     kept = {*KEPT_VARIABLES, "CI", "TERM", "COLUMNS", "NO_COLOR"}
     for name in list(os.environ):
         if name.upper() not in kept and not name.startswith(("PYTEST_", "PLAYWRIGHT_")):
@@ -32,6 +32,11 @@ def pytest_configure():
     os.environ.update(Home(_scratch_home.name).environment())
     if hasattr(time, "tzset"):
         time.tzset()  # some logs hold local times
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated():
+    assert os.path.samefile(os.path.expanduser("~"), _scratch_home.name)
 
 
 def pytest_unconfigure():

@@ -114,4 +114,4 @@ def print_summary(report: "BuildReport", seconds: float) -> None:
 
 
 def _tally(counts: Counter[str]) -> str:
-    return ", ".join(f"{number:,} {plain(name)}" for name, number in counts.most_common(12))
+    return ", ".join(f"{number:,} {plain(name)}" for name, number in counts.most_common(40))

@@ -22,7 +22,7 @@ def command(scope: "Scope") -> None:
     agent can see.
 
     \b
-    Register it:
+    Examples, which register it:
       claude mcp add --scope user agentsite -- agentsite mcp
       codex mcp add agentsite -- agentsite mcp
     """

@@ -53,14 +53,12 @@ def _folder_in(record: Record) -> str:
 
 def _folder_by_name(log: FileStream) -> str | None:
     """Most logs name their project only by a folder whose name is lossy, as Cursor's do."""
-    from agentsite.readers.cursor.files import _folder_in_log, _folder_on_disk
+    from agentsite.readers.common.slugs import folder_behind
 
     project = Path(log.path).parent
     if project.parent.name != "projects":
         return None
-    return (
-        _folder_in_log(project.name, log) or _folder_on_disk(project.name, project.anchor) or None
-    )
+    return folder_behind(project, log) or None
 
 
 def _capture(source: Source) -> Iterator[Capture]:

@@ -1,18 +1,14 @@
 """Works out whose a Cursor transcript is. It holds no id, and its folder's name is lossy."""
 
 import os
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from agentsite.readers.common.folders import sidecar_fields
-from agentsite.readers.common.jsonl import blocks
 from agentsite.readers.common.reader import Capture, FileStream, Head, Source
+from agentsite.readers.common.slugs import folder_behind
 from agentsite.readers.common.values import text
 from agentsite.readers.cursor import LOG, READER, TEXT, TRANSCRIPTS, TRUST
-
-_SEPARATORS = re.compile(r"[^A-Za-z0-9]+")
 
 
 def capture(source: Source) -> Iterator[Capture]:
@@ -22,34 +18,7 @@ def capture(source: Source) -> Iterator[Capture]:
     project = next((each.parent for each in path.parents if each.name == TRANSCRIPTS), None)
     cwd = text(sidecar_fields(source.sidecars, TRUST).get("workspacePath"))
     if project and not cwd:
-        cwd = _folder_in_log(project.name, log) or _folder_on_disk(project.name, project.anchor)
+        cwd = folder_behind(project, log)
     parent_id = path.parent.parent.name if path.parent.name == "subagents" else None
     head = Head(agent=READER.id, id=path.stem, parent_id=parent_id, cwd=cwd or None)
     yield Capture(head, source.path, {TEXT if path.suffix == ".txt" else LOG: log})
-
-
-def _folder_in_log(name: str, log: FileStream) -> str:
-    """The start of a path in the log that the project's folder is named after."""
-    words = _SEPARATORS.split(name.strip("-"))
-    spelled = r"[^A-Za-z0-9\n\"]{1,8}".join(map(re.escape, words))
-    # The first separator of a real path is a slash, which the folder's own name does not have.
-    pattern = re.compile(rf"(?<![\w.-])/?(?={re.escape(words[0])}[:/\\]){spelled}(?![\w.-])", re.I)
-    found = pattern.search(next(blocks(log), b"").decode(errors="replace"))
-    return found[0].replace("\\\\", "\\") if found and len(words) > 1 else ""
-
-
-def _folder_on_disk(name: str, anchor: str) -> str:
-    """The folder on this machine that has such a name, found one level at a time."""
-    wanted = f"{name.strip('-').lower()}-"
-    pending = [f"{wanted[0]}:\\" if os.name == "nt" and wanted[1] == "-" else anchor]
-    while pending:
-        folder = pending.pop()
-        with suppress(OSError), os.scandir(folder) as listing:
-            for entry in sorted(listing, key=lambda entry: entry.name):
-                spelled = _SEPARATORS.sub("-", f"{entry.path}-").lstrip("-").lower()
-                grew = _SEPARATORS.sub("", entry.name)
-                if grew and wanted.startswith(spelled) and entry.is_dir():
-                    if spelled == wanted:
-                        return entry.path
-                    pending.append(entry.path)
-    return ""
