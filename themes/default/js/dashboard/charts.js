@@ -5,8 +5,16 @@
 const DashCharts = (() => {
   const MARGINS = { marginTop: 8, marginRight: 4, marginBottom: 24 };
   const WIDEST_COLUMN = 56;
-  const LETTER_WIDTH = 7;
+  const LETTER_REMS = 7 / 16;
   const OTHER = "var(--series-other)";
+
+  /** @param {string[]} labels gives about how many pixels the widest takes */
+  function widthOf(labels) {
+    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    // A Chinese or Korean character is as wide as two letters.
+    const letters = labels.map((label) => label.replace(/[\u2e80-\ud7ff]/g, "xx").length);
+    return Math.max(...letters) * LETTER_REMS * rem;
+  }
 
   /** @param {number} rank */
   const colour = (rank) => `var(--series-${(rank % 12) + 1})`;
@@ -45,11 +53,10 @@ const DashCharts = (() => {
   function framed({ label, width, height = 220, buckets, unit, tip, pick }, max, marks) {
     const ticks = unit.ticks(max, Math.max(3, Math.min(6, Math.floor(height / 44))));
     // Charts above one another line up, unless their labels are unusually long.
-    const marginLeft = 10 + LETTER_WIDTH * Math.max(4, ...ticks.map((y) => unit.tick(y).length));
+    const marginLeft = 10 + widthOf(["0000", ...ticks.map((y) => unit.tick(y))]);
     const { length: count } = buckets;
     const step = (width - marginLeft - MARGINS.marginRight) / count;
-    const longest = Math.max(...[0, count >> 1, count - 1].map((i) => buckets[i].tick.length));
-    const tickWidth = longest * LETTER_WIDTH;
+    const tickWidth = widthOf([0, count >> 1, count - 1].map((i) => buckets[i].tick));
     const every = Math.ceil((tickWidth + (count > 8 ? 20 : -6)) / step);
     const labelled = [...buckets.keys()].filter(
       (i) => i % every === 0 && (every === 1 || (count - i - 0.5) * step > tickWidth / 2 - 4),

@@ -26,9 +26,9 @@ const DashHeatmaps = (() => {
     Dom.el(
       "div",
       { class: "dash-key caption" },
-      t("Less"),
+      t("Least"),
       [0, 1, 2, 3, 4].map((shade) => DashTip.swatch(`var(--heat-${shade})`)),
-      t("More"),
+      t("Most"),
     );
 
   /**

@@ -1,4 +1,4 @@
-/* global DashActivity, DashAgents, DashConcurrency, DashCost, DashDigest, DashHealth, DashPage, DashPeriods, DashProblems, DashSummary, DashTools, DashTrends, Page */
+/* global DashActivity, DashAgents, DashConcurrency, DashCost, DashDigest, DashHealth, DashPage, DashProblems, DashSummary, DashTools, DashTrends, Page */
 "use strict";
 
 // The views of each analytics page. The first is shown unless the URL names another.
@@ -18,7 +18,7 @@ Page.register("dashboard/health", (root, signal) =>
 Page.register("dashboard/trends", (root, signal) =>
   DashPage.mount(root, signal, {
     views: [DashTrends.view()],
-    period: (asked) => asked ?? DashPeriods.ALL,
+    period: DashTrends.period,
   }),
 );
 

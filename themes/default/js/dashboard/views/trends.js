@@ -1,10 +1,21 @@
-/* global DashCharts, DashEvidence, DashMentions, DashNotes, DashPanel, DashSum, DashTerms, DashTimeline, DashTip, DashUnits, Dom, Page, Toast, Widgets, t, tn */
+/* global DashCharts, DashEvidence, DashMentions, DashNotes, DashPanel, DashPeriods, DashSum, DashTerms, DashTimeline, DashTip, DashUnits, Dom, Page, Toast, Widgets, t, tn */
 "use strict";
 
 /** How often the reader's terms come up in prompts and replies. */
 const DashTrends = (() => {
   /** Painting the bar for every session would slow the reading down. */
   const PROGRESS_STEPS = 40;
+
+  const QUICKLY_READ = 1500;
+
+  /**
+   * A trend wants all time, but each session's prose is a file to load.
+   * @type {NonNullable<DashPageSpec["period"]>}
+   */
+  function period(asked, archive) {
+    const isSmall = archive.sessions.length <= QUICKLY_READ;
+    return asked ?? (isSmall ? DashPeriods.ALL : DashPeriods.latestMonth(archive));
+  }
 
   const suggestions = () => [
     t("test|tests"),
@@ -233,5 +244,5 @@ const DashTrends = (() => {
   /** @returns {DashView} */
   const view = () => ({ id: "trends", label: t("Trends"), needs: ["turns"], draw });
 
-  return { view };
+  return { view, period };
 })();
