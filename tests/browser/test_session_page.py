@@ -166,7 +166,7 @@ def test_a_diagram_is_drawn_with_its_source_a_click_away(page, site):
     go(page, site, name="diagrams")
     expect(page.locator("#s0 img")).to_be_visible(timeout=15_000)
     assert page.locator("#s0 img").evaluate("image => image.decode().then(() => image.width)") > 100
-    page.get_by_text("Source", exact=True).first.click()
+    page.get_by_text("Diagram source").first.click()
     expect(page.locator("pre:visible")).to_have_text(DIAGRAMS)
     assert page.locator(".diagram").count() == 1
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from string import Formatter
 
 import msgspec
 from markupsafe import Markup
@@ -14,6 +13,7 @@ from agentsite.render.theme_files import ThemeFiles, read_text
 
 _LITERAL = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
 _CALL = re.compile(rf"t(?<![\w$]t)(?:n\(\s*{_LITERAL},|\()\s*({_LITERAL})")
+_PLACEHOLDER = re.compile(r"\{\w+\}|[{}]")
 _ESCAPE = re.compile(r"\\(.)")
 
 
@@ -63,7 +63,8 @@ def keys_in(source: str) -> Iterator[str]:
 
 
 def placeholders(text: str) -> set[str]:
-    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
+    """Each `{…}`, and each brace that belongs to none."""
+    return set(_PLACEHOLDER.findall(text))
 
 
 def load_strings(files: ThemeFiles, language: str) -> Strings:

@@ -1,4 +1,4 @@
-/* global Dom, PackedFiles, Site */
+/* global Dom, PackedFiles, Site, t */
 "use strict";
 
 /** The one loader of data. A chunk is a script that hands over gzipped bytes as base64. */
@@ -30,7 +30,7 @@ const Chunks = (() => {
         received.delete(name);
         script.remove();
         if (encoded) resolve(encoded);
-        else reject(new Error(`chunks/${name}.js is missing or damaged.`));
+        else reject(new Error(t("{file} is missing or damaged.", { file: `chunks/${name}.js` })));
       };
       document.head.append(script);
     });

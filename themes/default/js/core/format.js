@@ -16,6 +16,7 @@ const Format = (() => {
     ...ThemeData.formats,
   };
   const DOLLARS = LOCALE.dollars;
+  const TIME_UNITS = [LOCALE.hours, LOCALE.minutes, LOCALE.seconds];
   /** @type {Intl.DateTimeFormat | undefined} */
   let clock;
 
@@ -64,7 +65,7 @@ const Format = (() => {
 
   /** 0.4s, 42s, 3m 20s, 48m, 2h 5m, 310h */
   const duration = orUnknown((seconds) => {
-    const { hours: h, minutes: m, seconds: s } = LOCALE;
+    const [h, m, s] = TIME_UNITS;
     if (seconds > 0 && seconds < 0.05) return `<0.1${s}`;
     if (seconds < 10) return `${tenths(Math.max(seconds, 0))}${s}`;
     const [whole, minutes] = [Math.round(seconds), Math.round(seconds / 60)];
@@ -116,7 +117,7 @@ const Format = (() => {
   const dateTime = orUnknown((at) => date(at) + LOCALE.beforeTime + time(at));
 
   return {
-    ...{ UNKNOWN, DOLLARS, number, compact, size, percent, money, duration },
+    ...{ UNKNOWN, DOLLARS, TIME_UNITS, number, compact, size, percent, money, duration },
     ...{ day, dayLabel, date, time, dateTime },
   };
 })();

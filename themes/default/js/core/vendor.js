@@ -1,4 +1,4 @@
-/* global Dom, Site, ThemeData */
+/* global Dom, Site, ThemeData, t */
 "use strict";
 
 /** Loads a vendored library when it is first needed. */
@@ -24,7 +24,7 @@ const Vendor = (() => {
       element.onload = resolve;
       element.onerror = () => {
         loading.delete(path);
-        reject(new Error(`${path} is missing.`));
+        reject(new Error(t("{file} is missing or damaged.", { file: path })));
       };
       document.head.append(element);
     });

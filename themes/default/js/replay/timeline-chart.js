@@ -18,7 +18,8 @@ const TimelineChart = (() => {
   /** @param {number} seconds gives 5h 30m, which cannot be taken for a time of day */
   function tickText(seconds) {
     const counts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
-    return counts.flatMap((count, i) => (count ? count + "hms"[i] : [])).join(" ") || "0s";
+    const parts = counts.flatMap((count, i) => (count ? count + Format.TIME_UNITS[i] : []));
+    return parts.join(" ") || Format.duration(0);
   }
 
   /**

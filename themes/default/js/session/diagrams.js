@@ -58,7 +58,7 @@ const Diagrams = (() => {
     block.replaceWith(figure);
     figure.append(
       Dom.el("p", { class: "media" }, Dom.el("a", { href: "#" }, image)),
-      Dom.el("details", { class: "more" }, Dom.el("summary", null, t("Source")), block),
+      Dom.el("details", { class: "more" }, Dom.el("summary", null, t("Diagram source")), block),
     );
   }
 

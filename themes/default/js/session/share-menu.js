@@ -32,7 +32,11 @@ const ShareMenu = (() => {
       { class: "menu end share-menu" },
       el(
         "summary",
-        { class: "button quiet small square", "aria-label": t("Share"), title: t("Share") },
+        {
+          class: "button quiet small square",
+          "aria-label": t("Share this session"),
+          title: t("Share this session"),
+        },
         Dom.icon("share"),
       ),
       el(
