@@ -29,8 +29,11 @@ TRUSTED_ONLY = (
     ("publish",),
 )
 
+_QUOTING_HINT = " Put a value with backslashes in 'single quotes'."
+_CONTROL = re.compile("[\0-\x1f]")
+
 NonEmpty = Annotated[str, Meta(min_length=1)]
-Rate = Annotated[float, Meta(ge=0)]
+Rate = Annotated[float, Meta(ge=0, le=10**9)]
 
 
 class _Table(Struct, frozen=True, forbid_unknown_fields=True):
@@ -127,15 +130,14 @@ def _read(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise AgentsiteError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        hint = " Put a value with backslashes in 'single quotes'." if _is_escape(error) else ""
+        hint = _QUOTING_HINT if _is_escape(error) else ""
         raise AgentsiteError(f"{path} is not valid TOML: {error}.{hint}") from None
+    except RecursionError:
+        raise AgentsiteError(f"{path} is nested too deeply to be settings.") from None
     except msgspec.ValidationError as error:
         message = str(error).replace("Object contains unknown field", "unknown key")
         raise AgentsiteError(f"{path}: {message.replace('`$.', '`')}") from None
-    try:
-        _anchor_paths(layer, path.absolute().parent)
-    except ValueError:
-        raise AgentsiteError(f"{path} has a path with a null character in it.") from None
+    _anchor_paths(layer, path)
     return layer
 
 
@@ -143,11 +145,14 @@ def _is_escape(error: tomllib.TOMLDecodeError) -> bool:
     return bool(re.search("Unescaped|hex value", str(error)))
 
 
-def _anchor_paths(layer: dict[str, Any], folder: Path) -> None:
+def _anchor_paths(layer: dict[str, Any], file: Path) -> None:
     """Make the layer's paths absolute, relative to the file that gave them."""
 
     def absolute(path: str) -> str:
-        return os.path.normpath(folder / os.path.expanduser(path))
+        # In double quotes, "C:\temp" is valid TOML that holds a tab.
+        if _CONTROL.search(path):
+            raise AgentsiteError(f"{file}: {path!r} holds a control character.{_QUOTING_HINT}")
+        return os.path.normpath(file.absolute().parent / os.path.expanduser(path))
 
     for name in ("archive", "overrides"):
         if name in layer:
@@ -161,11 +166,11 @@ def _anchor_paths(layer: dict[str, Any], folder: Path) -> None:
         """Agents record a folder with its links resolved. A network path is not looked up."""
         if pattern.startswith(("*", "//", "\\\\")):
             return [pattern]
-        path = absolute(pattern.strip())
+        path = absolute(pattern.strip(" "))
         return list(dict.fromkeys([pattern, path, os.path.realpath(path)]))
 
     def project_spellings(pattern: str) -> list[str]:
-        return spellings(pattern) if re.search(r"^\.\.?$|[/\\]", pattern) else [pattern]
+        return spellings(pattern) if re.search(r"^\.\.?$|[/\\\0-\x1f]", pattern) else [pattern]
 
     exclude = layer.get("exclude", {})
     for name, spell in (("sources", spellings), ("projects", project_spellings)):

@@ -117,6 +117,18 @@ def test_a_merge_holds_each_record_once_in_the_new_order(old, new):
     assert len(replaced) == len(set(old) & set(new))
 
 
+def test_a_line_removed_from_among_others_of_the_same_moment_is_put_back(library):
+    log = CodexLog().user("First").user("Second").user("Third")
+    for record in log.records:
+        record["timestamp"] = log.records[0]["timestamp"]
+    log.write(library.home)
+    library.summaries()
+    del log.records[1]
+    log.write(library.home)
+    [summary] = library.summaries()
+    assert (summary.prompts, summary.title.split()[0]) == (3, "First")
+
+
 def test_paths_leave_the_archive_alone(home):
     ClaudeLog("own").turn("Go").write(home)
     given_log = ClaudeLog("given").turn("Go")
@@ -184,6 +196,8 @@ def test_a_project_excluded_later_is_hidden_and_can_be_forgotten(home):
     home.sessions()
     home.configure('exclude.projects = ["/work/shop"]')
     assert home.sessions() == []
+    home.run("forget", log.id, input="n\n", fails=True)
+    assert not find_text(home.cache, ["laterword"])
     home.run("forget", log.id, "-y")
     assert not find_text(home.archive, ["laterword"])
 

@@ -106,6 +106,13 @@ def test_damage_is_named_badged_and_fails_only_a_strict_build(home, two_sessions
     assert "--strict" in home.run("build", "--strict", fails=True).stderr
 
 
+def test_damage_is_named_by_a_path_that_opens(library):
+    path = ClaudeLog(cwd="/home/someone/shop").turn("Go").write(library.home)
+    path.write_bytes(path.read_bytes() + b"damage\n")
+    assert [(each.file, each.line) for each in library.build().problems] == [(str(path), 3)]
+    assert not find_text(library.home.site, ["home-someone"])
+
+
 def test_a_fault_in_one_log_does_not_hide_its_family(library, monkeypatch):
     parent = ClaudeLog().turn("Go")
     parent.write(library.home), parent.subagent("bad").turn("Trips").write(library.home)

@@ -152,6 +152,10 @@ def test_a_working_folders_file_cannot_weaken_redaction_or_add_sources(layers):
         (b"[redact]\npaterns = []", "unknown key `paterns`"),
         (b'exclude.projects = "a"', "exclude.projects"),
         (b'archive = "C:\\Users\\x"', "single quotes"),
+        (b'exclude.projects = ["C:\\temp"]', "single quotes"),
+        (b'archive = "\\u0000"', "control character"),
+        (b"title = " + b"[" * 2000, "nested too deeply"),
+        (b"prices.x = {input = inf, output = 1}", "input"),
         ('title = "x"'.encode("utf-16"), "UTF-8"),
     ],
 )

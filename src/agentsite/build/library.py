@@ -8,6 +8,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
 from agentsite.analysis.days import find_zone
 from agentsite.analysis.summary import Summary
 from agentsite.archive.discovery import Discovery, discover, discover_paths
@@ -140,7 +142,13 @@ class Library:
         failures = [problem for facts in self.facts.values() for problem in facts.failures]
         named = [*self.holdings.problems, *failures]
         total = len(named) + sum(summary.problem_count for summary in summaries)
-        return named + [problem for summary in summaries for problem in summary.problems], total
+        for summary in summaries:
+            # Redaction may have changed the path, and the user needs one that opens.
+            if summary.problems and (held := self.holdings.entries.get(summary.key)):
+                named += [structs.replace(p, file=held.entry.source) for p in summary.problems]
+            else:
+                named += summary.problems
+        return named, total
 
 
 @contextmanager

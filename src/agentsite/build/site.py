@@ -100,7 +100,10 @@ def _why_empty(library: Library) -> str:
     if any(facts.summaries for facts in library.facts.values()):
         return "No session matches the selection." if library.scope.selection else "All are hidden."
     if library.holdings.left_out:
-        return "Every session that was found is excluded or forgotten."
+        return (
+            "Every session that was found is excluded or forgotten. "
+            "An earlier site shows them until you delete its folder."
+        )
     return "Found no sessions."
 
 

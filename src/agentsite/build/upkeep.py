@@ -103,6 +103,9 @@ def plan_forgetting(scope: Scope, ids: Sequence[str], reporter: Reporter) -> For
     with open_library(scope, reporter) as library:
         library.plan(with_excluded=True)
         summaries = library.measure()
+        # What is excluded must not stay in the cache.
+        library.plan()
+        library.save()
     named = [find_session(summaries, wanted) for wanted in ids]
     doomed: set[str | None] = {summary.key for summary in named}
     for summary in named:

@@ -70,7 +70,7 @@ def build_and_report(scope: "Scope", output: Path, demo: bool) -> "BuildReport":
             left = f" {output} was left as it was." if output.exists() else ""
             hint = "\nTo see an example site: agentsite build --demo" if not scope.paths else ""
             found_logs = any(place.logs for place in error.locations)
-            looked = f"\n{_where(error.locations)}{'' if found_logs else hint}"
+            looked = "" if found_logs else f"\n{_where(error.locations)}{hint}"
             raise click.ClickException(f"{error}{left}{looked}") from None
         click.echo(f"Found no agent logs. {_where(error.locations)}")
         click.echo("Building the demo, from invented sessions. Give a PATH to build your own logs.")
