@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -85,3 +86,17 @@ def test_what_is_written_reads_back(tmp_path):
 def test_a_bad_file_is_refused_with_the_reason(old, new, message):
     with pytest.raises(AgentsiteError, match=f"^edits.json .*{message}"):
         parse_curation(SAMPLE.read_bytes().replace(old, new), "edits.json")
+
+
+def test_sorted_keys_are_read_and_times_in_milliseconds_are_refused(tmp_path):
+    edits = [
+        {"field": "starred", "session": f"s{n}", "at": 1.8e9, "value": True} for n in range(40)
+    ]
+    text = json.dumps(
+        {"format": "agentsite-curation", "version": 1, "edits": edits}, sort_keys=True
+    )
+    (path := tmp_path / "sorted.json").write_text(text)
+    assert is_curation_file(path)
+    assert len(read_curation(path).edits) == 40
+    with pytest.raises(AgentsiteError, match=r"edits\[0\].at"):
+        parse_curation(text.replace("1800000000.0", "1800000000000").encode(), "file")

@@ -25,8 +25,8 @@ SIZE_LIMIT = 64 * 2**20
 class _Edit(Struct, frozen=True, tag_field="field", forbid_unknown_fields=True):
     # The session's key, as in the name of its page.
     session: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,100}\Z")]
-    # Seconds since the epoch.
-    at: float
+    # Seconds since the epoch. A time in milliseconds would outrank every later edit.
+    at: Annotated[float, Meta(le=10**10)]
 
 
 class Star(_Edit, frozen=True, tag="starred"):
@@ -90,8 +90,11 @@ class _File(Struct):
 
 def is_curation_file(path: Path) -> bool:
     with path.open("rb") as file:
-        head = file.read(512).replace(b"\0", b"")  # as good as decoding UTF-16, for this
-    return bool(re.search(rf'"format"\s*:\s*"{FORMAT}"'.encode(), head))
+        # An editor that sorts keys moves "format" to the end.
+        ends = file.read(512)
+        file.seek(max(path.stat().st_size - 512, 0))
+        ends = (ends + file.read(512)).replace(b"\0", b"")  # as good as decoding UTF-16, for this
+    return bool(re.search(rf'"format"\s*:\s*"{FORMAT}"'.encode(), ends))
 
 
 def parse_curation(data: bytes, origin: object) -> Curation:
@@ -106,6 +109,8 @@ def parse_curation(data: bytes, origin: object) -> Curation:
         header = msgspec.json.decode(text, type=_Header)
         if header.format != FORMAT:
             raise AgentsiteError(f'{origin} is not a curation file: it lacks "format": "{FORMAT}".')
+        if not isinstance(header.version, int):
+            raise AgentsiteError(f'{origin}: "version" must be a whole number, without quotes.')
         if header.version != VERSION:
             raise AgentsiteError(
                 f"{origin} is a version {header.version} curation file, and this agentsite reads "

@@ -47,6 +47,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except AgentsiteError as error:
             raise click.ClickException(str(error)) from None
+        except UnicodeEncodeError as error:
+            typed = error.object[:200].encode(errors="replace").decode()
+            raise click.ClickException(f"{typed!r} is not valid UTF-8.") from None
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:

@@ -60,7 +60,7 @@ class RecordLines:
         with self._stream.open() as file:
             for number, line in enumerate(iter(partial(file.readline, LINE_LIMIT), b""), 1):
                 try:
-                    record = orjson.loads(line)
+                    record = orjson.loads(line) if len(line) > 2 else None  # errors are slow
                 except orjson.JSONDecodeError:
                     record = None
                 if type(record) is dict and record:
