@@ -26,7 +26,7 @@ def korean_paper_site(tmp_path_factory):
 
 
 def test_choices_take_effect_and_reach_the_next_page(new_page, demo_site):
-    page = new_page(viewport=PHONE)
+    page = new_page(viewport=PHONE, has_touch=True, is_mobile=True)
     visit(page, file_url(demo_site) + "index.html")
     page.get_by_label("Appearance").click()
     page.get_by_role("button", name="Largest").click()
@@ -50,6 +50,16 @@ def test_what_the_system_asks_for_is_followed_until_it_is_turned_off(new_page, d
     page.get_by_label("High contrast").uncheck()
     page.reload()
     expect(page.locator("body")).not_to_have_css("color", BLACK)
+
+
+def test_the_replay_script_waits_until_its_tab_is_opened(page, demo_site):
+    loaded = []
+    page.on("request", lambda request: loaded.append(request.url))
+    visit(page, file_url(demo_site) + SESSION)
+    assert "/assets/replay-" not in " ".join(loaded)
+    page.get_by_role("button", name="Vitals").click()
+    expect(page.get_by_role("heading", name="Timeline")).to_be_visible()
+    assert "/assets/replay-" in " ".join(loaded)
 
 
 def test_forced_colours_keep_the_marks_of_rows(new_page, demo_site):

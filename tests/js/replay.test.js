@@ -4,10 +4,11 @@ const assert = require("node:assert/strict");
 const { test } = require("node:test");
 const { load } = require("./load.js");
 
-const FILES = "series timeline time-axes player lanes running-totals time-window replay-address";
-const { Lanes, Player, ReplayAddress, RunningTotals, TimeAxes, TimeWindow, Timeline } = load(
-  FILES.split(" ").map((name) => `replay/${name}.js`),
-);
+const FILES = "series timeline time-axes player lanes running-totals time-window";
+const { Lanes, Player, ReplayAddress, RunningTotals, TimeAxes, TimeWindow, Timeline } = load([
+  ...FILES.split(" ").map((name) => `replay/${name}.js`),
+  "replay-tabs/replay-address.js",
+]);
 
 const deltas = (seconds) =>
   seconds.map((time, i) => Math.round((time - (seconds[i - 1] ?? 0)) * 1000));

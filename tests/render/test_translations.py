@@ -63,9 +63,9 @@ def test_dates_and_amounts_follow_the_language():
 
 def test_a_bundle_holds_only_the_translations_that_it_uses():
     korean = Theme(Settings(language="ko")).assets
-    assert catalogue("ko")["Skip idle"] in korean.text("js", "session")
+    assert catalogue("ko")["Skip idle"] in korean.text("js", "replay")
     assert catalogue("ko")["Skip idle"] not in korean.text("js", "base")
-    assert "Object.assign(ThemeData" not in Theme(Settings()).assets.text("js", "session")
+    assert "Object.assign(ThemeData" not in Theme(Settings()).assets.text("js", "replay")
 
 
 def overridden(folder, language, content):

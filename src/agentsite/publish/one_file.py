@@ -57,7 +57,7 @@ def render_pages(source: SharedSource, folder: Path) -> Pages:
         )
         theme.assets.write_bundles(writer, "standalone")
     write_chunk(writer, "curation", [])
-    theme.assets.write_bundles(writer, BASE_BUNDLE, "session", "custom")
+    theme.assets.write_bundles(writer, BASE_BUNDLE, "session", "custom", *theme.assets.on_demand)
     theme.assets.write_static(writer)
     for library in _needed(theme.assets.libraries_of(BASE_BUNDLE, "session", "custom"), folder):
         theme.assets.write_library(library, writer)

@@ -46,6 +46,7 @@ class Assets:
         self._strings = strings
         self._script_data = script_data
         self._bundles = files.bundles()
+        self.on_demand = [name for name, bundle in self._bundles.items() if bundle.on_demand]
         self._joined: dict[tuple[str, Language], Asset | None] = {}
 
     def paths(self, language: Language, *bundles: str) -> list[str]:
@@ -119,7 +120,13 @@ class Assets:
             parts.insert(0, f'"use strict";\nObject.assign(ThemeData.text, {_json(text)});')
         if (name, language) == (BASE_BUNDLE, "js"):
             vendor = {library: list(self._library_files(library)) for library in self.libraries}
-            script_data = _json(self._script_data | {"vendor": vendor, "text": {}})
+            bundles = {
+                other: self.paths("css", other) + self.paths("js", other)
+                for other in self.on_demand
+                if other != name
+            }
+            files = {"vendor": vendor, "bundles": bundles}
+            script_data = _json({**self._script_data, **files, "text": {}})
             parts.insert(0, f'"use strict";\nconst ThemeData = {script_data};\n')
         data = "\n".join(parts).encode()
         return Asset(f"assets/{name}-{xxhash.xxh32_hexdigest(data)}.{language}", data)

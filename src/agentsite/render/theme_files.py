@@ -31,6 +31,8 @@ class Bundle(Struct, forbid_unknown_fields=True):
     vendor: list[str] = []
     # It goes inside a page, and is no file of the site.
     inline: bool = False
+    # No page links to it: a script asks for it with `Vendor.loadBundle`.
+    on_demand: bool = False
 
 
 class Manifest(Struct, forbid_unknown_fields=True):
@@ -66,6 +68,7 @@ class ThemeFiles:
                 merged[name].js.extend(bundle.js)
                 merged[name].vendor.extend(bundle.vendor)
                 merged[name].inline |= bundle.inline
+                merged[name].on_demand |= bundle.on_demand
         return merged
 
 

@@ -7,6 +7,8 @@ declare const ThemeData: {
   text: Record<string, string>;
   /** The files of each vendored library, in loading order. */
   vendor: Record<string, string[]>;
+  /** The files of each bundle that is loaded on demand. */
+  bundles: Record<string, string[]>;
 };
 
 type AppearanceName = "theme" | "contrast" | "motion" | "text";

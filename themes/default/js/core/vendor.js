@@ -1,7 +1,7 @@
 /* global Dom, Site, ThemeData, t */
 "use strict";
 
-/** Loads a vendored library when it is first needed. */
+/** Loads a vendored library, or a bundle, when it is first needed. */
 const Vendor = (() => {
   /** @type {Map<string, Promise<unknown>>} */
   const loading = new Map();
@@ -35,5 +35,10 @@ const Vendor = (() => {
     await Promise.all(ThemeData.vendor[name].map(loadFile));
   }
 
-  return { load, loadFile };
+  /** @param {string} name that of a bundle which is `on_demand` in theme.toml */
+  async function loadBundle(name) {
+    await Promise.all(ThemeData.bundles[name].map(loadFile));
+  }
+
+  return { load, loadBundle, loadFile };
 })();

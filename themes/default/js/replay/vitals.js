@@ -1,8 +1,8 @@
-/* global ContextChart, Dom, Page, SessionPage, Site, StepLabels, StepTable, Timeline, TimelineChart,
+/* global ContextChart, Dom, Site, StepLabels, StepTable, Timeline, TimelineChart,
    TimeWindow, VitalsFigures, Widgets, t */
 "use strict";
 
-/** The Vitals tab: where a session's time and tokens went. */
+/** What the Vitals tab shows: where a session's time and tokens went. */
 const Vitals = (() => {
   /** @param {[string, string, unknown][]} entries each has a swatch, a name and whether it occurs */
   const legend = (entries) =>
@@ -133,43 +133,5 @@ const Vitals = (() => {
     ];
   }
 
-  /**
-   * @param {SessionPageApi} page
-   * @param {AbortSignal} signal
-   */
-  function mount(page, signal) {
-    const panel = Dom.el("div", { class: "vitals" });
-    /** @type {AbortController | undefined} */
-    let drawn;
-
-    async function enter() {
-      if (drawn) return;
-      const timeline = await Timeline.load(page.transcript.index);
-      if (drawn || signal.aborted) return;
-      drawn = new AbortController();
-      Dom.fill(panel, draw(page, timeline, drawn.signal));
-    }
-
-    function forget() {
-      drawn?.abort();
-      drawn = undefined;
-    }
-
-    page.tabs.add({
-      id: "vitals",
-      label: t("Vitals"),
-      panel,
-      enter: () => Page.reportFailure(enter()),
-      isEmpty: () => !page.transcript.index.steps,
-    });
-    page.onUpdate(() => {
-      forget();
-      if (!panel.hidden) Page.reportFailure(enter());
-    });
-    signal.addEventListener("abort", forget);
-  }
-
-  Page.register("session", (root, signal) => mount(SessionPage.of(root, signal), signal));
-
-  return { mount };
+  return { draw };
 })();

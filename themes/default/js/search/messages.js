@@ -1,4 +1,4 @@
-/* global Dom, SearchFilters, Widgets, t, tn */
+/* global Dom, SearchFilters, Site, Widgets, t, tn */
 "use strict";
 
 /** What a search says about its results, or their absence. */
@@ -43,7 +43,9 @@ const SearchMessages = (() => {
     const retry = Widgets.button(t("Search for the words alone"), () =>
       update({ ...state, q: words }),
     );
-    return Widgets.empty(heading, why.join(" "), words && words !== query.text && retry);
+    const list = { class: "button", href: Site.url("sessions.html") };
+    const browse = Dom.el("a", list, t("Browse sessions"));
+    return Widgets.empty(heading, why.join(" "), words && words !== query.text ? retry : browse);
   }
 
   /** @param {Error} error */

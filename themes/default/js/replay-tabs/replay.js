@@ -1,5 +1,5 @@
 /* global Appearance, Dom, Page, ReplayActions, ReplayAddress, ReplayView, SessionPage, Site,
-   Timeline, t */
+   Timeline, Vendor, t */
 "use strict";
 
 /** The Replay tab, a mode of the transcript: where it starts, and how it is entered and left. */
@@ -28,6 +28,7 @@ const Replay = (() => {
       const previous = run;
       run = mine;
       mine.signal.addEventListener("abort", () => previous?.abort());
+      await Vendor.loadBundle("replay");
       const timeline = await Timeline.load(transcript.index);
       if (run !== mine || !timeline.steps) return;
       previous?.abort();
