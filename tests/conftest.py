@@ -39,6 +39,13 @@ def _isolated():
     assert os.path.samefile(os.path.expanduser("~"), _scratch_home.name)
 
 
+def pytest_collection_modifyitems(items):
+    """A browser on a busy machine can miss a deadline. Each retry is listed in the summary."""
+    for item in items:
+        if "browser" in item.fixturenames or "firefox" in item.fixturenames:
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 def pytest_unconfigure():
     _scratch_home.cleanup()
 

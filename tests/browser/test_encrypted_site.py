@@ -114,8 +114,9 @@ def test_another_tab_of_a_hosted_site_is_not_asked_again(page, site, serve_folde
 def test_what_the_browser_keeps_is_sealed(page, site):
     unlock(page, file_url(site) + "index.html#/sessions.html")
     page.get_by_role("link", name=TITLE).click()
+    before = page.evaluate("JSON.stringify(localStorage)")
     page.get_by_label("Star this session").click()
-    page.wait_for_function("() => localStorage.length")
+    page.wait_for_function("(before) => JSON.stringify(localStorage) !== before", arg=before)
     [(name, value)] = page.evaluate("Object.entries(localStorage)")
     assert name.startswith("agentsite-sealed:") and re.fullmatch(r"[A-Za-z0-9+/=]+", value)
     assert "claude" not in page.evaluate("(text) => atob(text)", value)

@@ -20,7 +20,7 @@ from agentsite.archive.streams import StreamStore, extent_of
 from agentsite.model import Problem
 from agentsite.readers import all_readers
 from agentsite.readers.common.projects import Checkout
-from agentsite.readers.common.reader import Capture, Head, Links
+from agentsite.readers.common.reader import Capture, FileStream, Head, Links
 from agentsite.storage import replace_file
 
 
@@ -63,9 +63,15 @@ def update_entry(folder: Path, update: Update) -> Updated:
     for incoming in update.incoming:
         with reported(incoming.capture.source, problems, writing_to=folder):
             entry = _take_in(folder, entry, incoming, damaged, problems)
-    return Updated(
-        update.key, _index(folder, entry, damaged, problems) if entry else None, problems
-    )
+    if entry is None:
+        return Updated(update.key, None, problems)
+    capture = entry.capture(folder)
+    if before is None and len(update.incoming) == 1 and not problems:
+        # The archive's copy is the same, and would have to be unpacked.
+        live = update.incoming[0].capture.streams.items()
+        plain = {name: stream for name, stream in live if isinstance(stream, FileStream)}
+        capture.streams = {name: plain.get(name, each) for name, each in capture.streams.items()}
+    return Updated(update.key, _index(folder, entry, capture, damaged, problems), problems)
 
 
 def _damaged_files(folder: Path, entry: Entry) -> list[str]:
@@ -144,7 +150,9 @@ def _set_aside(path: Path) -> None:
         path.rename(next(name for name in names if not name.exists()))
 
 
-def _index(folder: Path, entry: Entry, damaged: list[str], problems: list[Problem]) -> Indexed:
+def _index(
+    folder: Path, entry: Entry, capture: Capture, damaged: list[str], problems: list[Problem]
+) -> Indexed:
     names = [f"{entry.head.key}.json", *(stored.file for stored in entry.streams.values())]
     signature = files_signature(folder, names)
     reader = all_readers().get(entry.head.reader)
@@ -152,7 +160,7 @@ def _index(folder: Path, entry: Entry, damaged: list[str], problems: list[Proble
         return Indexed(entry, signature, b"", b"", {}, damaged)
     links = Links([entry.head.key.encode()])
     with reported(entry.source, problems):
-        links = reader.link(entry.capture(folder))
+        links = reader.link(capture)
     notes = {xxhash.xxh3_64_intdigest(record): note for record, note in links.notes.items()}
     ties = _packed(links.ties) + array("Q", links.hashed_ties).tobytes()
     return Indexed(entry, signature, ties, _packed(links.records), notes, damaged)

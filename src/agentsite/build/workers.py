@@ -1,7 +1,9 @@
 """Shares work among processes, when there is enough of it to pay for starting them."""
 
+import atexit
 import gc
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import lru_cache
@@ -37,9 +39,12 @@ def available_cores() -> int:
     return min(usable or 1, _MOST_WORKERS)
 
 
-def collect_garbage_rarely() -> None:
-    """A build makes millions of objects and next to no cycles, so most collections are wasted."""
+def _tune_interpreter() -> None:
+    # A build makes millions of objects and next to no cycles, so most collections are wasted.
     gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)
+    # Threads feed the pipes of workers and Pagefind, and wait this long for each turn.
+    sys.setswitchinterval(0.0002)
 
 
 class Workers(ExitStack):
@@ -47,7 +52,7 @@ class Workers(ExitStack):
         super().__init__()
         self._jobs = jobs or available_cores()
         self._reporter = reporter
-        collect_garbage_rarely()
+        _tune_interpreter()
         self._pool: Executor | None = None
 
     def map(
@@ -151,6 +156,7 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
-    collect_garbage_rarely()
+    _tune_interpreter()
+    atexit.register(os._exit, 0)  # its results are sent, and freeing its memory takes a while
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

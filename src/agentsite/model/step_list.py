@@ -74,6 +74,11 @@ class StepList:
         for item in self._items:
             yield self._spool.load(item) if isinstance(item, tuple) else item
 
+    @property
+    def on_disk(self) -> bool:
+        """Whether any step is."""
+        return len(self._in_memory) < len(self._items)
+
     def append(self, step: Step) -> int:
         """Add a step and return its index."""
         self._in_memory.append(index := len(self._items))

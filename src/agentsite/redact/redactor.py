@@ -30,6 +30,10 @@ class Redactor:
             return {}
         known = KnownSecrets(vocabulary_of(family))
         redaction = Redaction(self._scanner, known, Homes(self._home, folders_of(family)))
+        if not any(session.steps.on_disk for session in family):
+            steps = (step for session in family for step in session.steps)
+            redaction.mask([*family, *steps], learning=True)
+            return known.counts()
         redaction.learn(family)
         for session in family:
             for batch in session.steps.batches():
@@ -46,8 +50,7 @@ class Redactor:
         """Redact, in place and together, structs or lists that belong to no session."""
         if self._enabled:
             redaction = Redaction(self._scanner, KnownSecrets(), Homes(self._home, ()))
-            redaction.learn(objects)
-            redaction.mask(objects)
+            redaction.mask(objects, learning=True)
 
 
 def folders_of(family: Sequence[Session]) -> list[str]:
@@ -82,10 +85,13 @@ class Redaction:
         for session in family:
             session.steps.rewrite(self.mask)
 
-    def mask(self, objects: Iterable[object]) -> None:
+    def mask(self, objects: Iterable[object], learning: bool = False) -> None:
+        """With `learning`, these objects are all that there is, and one walk does both passes."""
         fields = Fields(objects)
         entries = fields.entries()
         buffer, findings = self._scan(entries)
+        if learning:
+            self._known.learn(buffer.plain, findings)
         data = buffer.plain
         recurrences = [
             found

@@ -15,6 +15,7 @@ from agentsite.search.state import Document, Shard
 # In bytes of index text. The recent shard may grow to twice its size before it is cut back.
 RECENT_BYTES = 150_000
 SHARD_BYTES = 4_000_000
+_WORTH_HALVING = 600_000
 
 
 def plan_shards(
@@ -55,16 +56,19 @@ def plan_shards(
             kept.remove(shard)
             homeless += members
 
-    new = [_shard(members, recent=False) for members in _pack(_latest_first(homeless))]
+    # A clean build of a modest archive makes two shards, so that a second core has work.
+    halves = not previous and _size(homeless) > _WORTH_HALVING
+    most = min(_size(homeless) * 2 // 3, SHARD_BYTES) if halves else SHARD_BYTES
+    new = [_shard(members, recent=False) for members in _pack(_latest_first(homeless), most)]
     return kept, [*new, _shard(recent, recent=True)] if recent else new
 
 
-def _pack(documents: list[Document]) -> Iterable[list[Document]]:
-    """Runs of about equal size, and as few as `SHARD_BYTES` allows."""
+def _pack(documents: list[Document], most: int) -> Iterable[list[Document]]:
+    """Runs of about equal size, and as few as a size of `most` allows."""
     while documents:
         size = _size(documents)
-        share = ceil(size / (ceil(size / SHARD_BYTES) or 1))
-        fitting = _count_fitting(documents, min(share + share // 8, SHARD_BYTES))
+        share = ceil(size / (ceil(size / most) or 1))
+        fitting = _count_fitting(documents, min(share + share // 8, most))
         yield documents[:fitting]
         documents = documents[fitting:]
 
