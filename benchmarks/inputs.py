@@ -48,9 +48,9 @@ def _one_session(work: Path, home: Path) -> None:
 
 def _tiny_sessions(work: Path, home: Path) -> None:
     for number in range(5000):
-        log = ClaudeLog(number, f"/work/project{number % 20}").prompt(
-            f"Why does check {number} fail?"
-        )
+        log = ClaudeLog(
+            number, f"/work/project{number % 20}", version="2.1.0", userType="external"
+        ).prompt(f"Why does check {number} fail?")
         log.shell(f"make check{number}", "1 failed").reply(f"Check {number} lacks a file.").write(
             home
         )

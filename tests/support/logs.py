@@ -96,6 +96,7 @@ class ClaudeLog(_Log):
     def assistant(self, blocks, usage=None, message=None, **fields):
         body = {
             "id": self.unique("msg_"),
+            "type": "message",
             "role": "assistant",
             "model": "claude-sonnet-4-5",
             "content": blocks,

@@ -15,6 +15,12 @@ def without_escapes(text: str) -> str:
     return _ANSI.sub("", text) if "\x1b" in text else text
 
 
+def utf8_without_escapes(text: str) -> bytes:
+    """Encoding comes first: one emoji makes every copy of a huge string four times the size."""
+    data = text.encode(errors="replace")
+    return re.sub(_ANSI.pattern.encode(), b"", data) if b"\x1b" in data else data
+
+
 def shorten(text: str, limit: int) -> str:
     """On one line of at most `limit` characters, cut between words where that loses little."""
     text = text.lstrip()

@@ -10,7 +10,7 @@ from io import BytesIO
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from agentsite.analysis.text import without_escapes
+from agentsite.analysis.text import utf8_without_escapes
 from agentsite.model import Attachment, Event, Prompt, Reply, Session, Step, ToolCall
 from agentsite.search import words
 
@@ -67,14 +67,14 @@ class _Stretch:
 
     def __init__(self) -> None:
         self._output = BytesIO()
-        self._texts: list[list[str]] = [[] for _ in Field]
+        self._texts: list[list[bytes]] = [[] for _ in Field]
         self._size = self._first = self._last = 0
 
     def add(self, step: int, field: Field, text: str) -> None:
         if self._size >= STRETCH_CHARACTERS and step != self._last:
             self._write()
             self._first = step
-        self._texts[field].append(without_escapes(text))
+        self._texts[field].append(utf8_without_escapes(text))
         self._size += len(text)
         self._last = step
 
@@ -101,9 +101,9 @@ class _Stretch:
             self._output.write(b"%d %d %d %b\n" % (field, self._first, self._last, line))
 
 
-def _distinct_pieces(texts: list[str]) -> Iterator[set[bytes]]:
+def _distinct_pieces(texts: list[bytes]) -> Iterator[set[bytes]]:
     """One set for all the texts, unless a step is so large that it must be taken in slices."""
-    data = b" ".join([text.encode(errors="replace") for text in texts])
+    data = b" ".join(texts)
     if b"\1" * BLOB_CHARACTERS in data.translate(_BLOB_MASK):
         data = _BLOB.sub(rb"\1", data)
     data = words.spaced_out(data)

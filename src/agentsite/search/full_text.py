@@ -13,7 +13,7 @@ from typing import BinaryIO, Literal, NamedTuple
 import msgspec
 import xxhash
 
-from agentsite.analysis.text import without_escapes
+from agentsite.analysis.text import utf8_without_escapes
 from agentsite.model import Event, Reply, Session, Step, Thinking, ToolCall
 from agentsite.search.document import Field, step_texts
 
@@ -82,8 +82,8 @@ def write_full_text(session: Session, path: str) -> None:
                 parts, rows, size = [], [], 0
             role, name, status, said, result = _describe(step)
             turn += role == "user"
-            first = without_escapes(said).encode("utf-8", "replace")
-            second = without_escapes(result).encode("utf-8", "replace") if result else b""
+            first = utf8_without_escapes(said)
+            second = utf8_without_escapes(result)
             middle = size + len(first)
             end = middle + len(second)
             rows.append(Row(index, turn, step.at, role, name, status, size, middle, end))
