@@ -8,8 +8,8 @@ import msgspec
 
 from agentsite.output.writer import Writer
 
-# Level 6 takes half as long again, for 3% less.
-DEFAULT_LEVEL = 4
+# Level 6 takes over twice as long, for 9% less.
+DEFAULT_LEVEL = 1
 
 _NAME = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*", re.ASCII)
 

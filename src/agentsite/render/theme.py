@@ -5,12 +5,14 @@ import re
 import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import msgspec
 from jinja2.bccache import Bucket
+from markupsafe import Markup
 
 from agentsite import __version__
 from agentsite.analysis.days import Calendar
@@ -58,6 +60,7 @@ class Theme:
             language=settings.language, site_title=settings.title, demo=demo
         )
         self.environment.globals.update(standalone=standalone, indexable=indexable)
+        self.environment.globals.update(rendered_once=lru_cache(16)(self._partial))
         self.environment.filters.update(self._filters())
         self.environment.policies.update({"json.dumps_function": _dumps, "json.dumps_kwargs": {}})
 
@@ -98,6 +101,9 @@ class Theme:
             missing = "there is no template " * isinstance(error, jinja2.TemplateNotFound)
             place = places[-1] if places else "The theme"
             raise AgentsiteError(f"{place}: {missing}{error.message}") from error
+
+    def _partial(self, name: str, **values: object) -> Markup:
+        return Markup(self.environment.get_template(name).render(values))
 
     def _template_source(self, name: str) -> tuple[str, str, None] | None:
         prefix, _, rest = name.partition("/")

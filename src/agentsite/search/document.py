@@ -103,8 +103,9 @@ class _Stretch:
 
 def _distinct_pieces(texts: list[bytes]) -> Iterator[set[bytes]]:
     """One set for all the texts, unless a step is so large that it must be taken in slices."""
-    data = b" ".join(texts)
-    if b"\1" * BLOB_CHARACTERS in data.translate(_BLOB_MASK):
+    data = b" ".join(dict.fromkeys(texts))
+    # Every tenth byte is enough to rule a blob out.
+    if b"\1" * (BLOB_CHARACTERS // 10) in data[::10].translate(_BLOB_MASK):
         data = _BLOB.sub(rb"\1", data)
     data = words.spaced_out(data)
     start = 0
