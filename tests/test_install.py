@@ -48,3 +48,17 @@ def test_an_installed_copy_does_the_main_job(home, tmp_path, package):
     rows = json.loads(agentsite("list", "--json"))
     assert [(home.site / row["page"]).is_file() for row in rows] == [True, True]
     assert (home.site / "assets" / "pagefind.js").is_file()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the README's command is for a POSIX shell")
+def test_the_readmes_first_command_builds_a_site(home):
+    """Its second command is what .ci/run runs."""
+    run("git", "clone", "-q", ROOT, clone := home.work / "clone")
+    command = (clone / "README.md").read_text(encoding="utf-8").split("```sh\n")[1].split("\n")[0]
+    installer = {
+        name: value for name, value in OUTER_ENVIRONMENT.items() if name.startswith("PIP_")
+    }
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    environment = home.environment() | installer | {"BROWSER": "true", "PATH": path}
+    assert "demo" in run("sh", "-c", command, env=environment, cwd=clone)
+    assert (clone / "site" / "index.html").is_file()

@@ -4,8 +4,7 @@ import contextlib
 import re
 import traceback
 from collections.abc import Callable, Iterator
-from functools import partial
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
