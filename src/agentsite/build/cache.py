@@ -64,9 +64,6 @@ class Cache:
         }
         _keep_only(self._full_texts, kept)
 
-    def clear(self) -> None:
-        self.save({})
-
     def write_text(self, key: str, text: bytes, recency: float) -> Document:
         document = Document(key, xxhash.xxh3_64_intdigest(text), len(text), recency)
         with open(os.path.join(self._texts, _name(document)), "wb") as file:

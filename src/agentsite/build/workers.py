@@ -11,6 +11,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from agentsite.build.reporter import Reporter
+from agentsite.cores import usable_cores
 from agentsite.errors import AgentsiteError
 
 if TYPE_CHECKING:
@@ -34,11 +35,6 @@ Task = TypeVar("Task", bound=Sized)
 Result = TypeVar("Result")
 
 
-def available_cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MOST_WORKERS)
-
-
 def _tune_interpreter() -> None:
     # A build makes millions of objects and next to no cycles, so most collections are wasted.
     gc.set_threshold(100_000, 20, 100)
@@ -50,7 +46,7 @@ def _tune_interpreter() -> None:
 class Workers(ExitStack):
     def __init__(self, jobs: int | None, reporter: Reporter) -> None:
         super().__init__()
-        self._jobs = jobs or available_cores()
+        self._jobs = jobs or min(usable_cores(), _MOST_WORKERS)
         self._reporter = reporter
         _tune_interpreter()
         self._pool: Executor | None = None

@@ -1,6 +1,5 @@
 """Brings a site's search index up to date. js/search/index.js reads what this writes."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 import deflate
 
+from agentsite.cores import usable_cores
 from agentsite.output.chunks import write_bytes_chunk, write_chunk
 from agentsite.output.writer import Writer
 from agentsite.search.pagefind import Index, build_index
@@ -58,7 +58,7 @@ def update_index(
 
 def _index_volumes(shards: Iterable[Shard], load: Callable[[str], bytes]) -> Iterator[_Job]:
     """Jobs in order, preparing only as many ahead as can run."""
-    processes = min(_cores(), MOST_PROCESSES)
+    processes = min(usable_cores(), MOST_PROCESSES)
     jobs: deque[_Job] = deque()
     with ThreadPoolExecutor(processes) as pool:
         for shard in shards:
@@ -67,10 +67,6 @@ def _index_volumes(shards: Iterable[Shard], load: Callable[[str], bytes]) -> Ite
                 if len(jobs) > processes:
                     yield jobs.popleft()
         yield from jobs
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _volume_name(shard: Shard, number: int) -> str:
