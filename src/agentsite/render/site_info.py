@@ -9,5 +9,7 @@ from agentsite.guidance.model import Guidance
 class SiteInfo(Struct, frozen=True):
     built_at: float
     demo: bool = False
+    # It holds a selection made for other people, so its charts open on all of it.
+    shared: bool = False
     curation: Curation = Curation()
     guidance: Guidance = Guidance()

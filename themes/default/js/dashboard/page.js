@@ -135,8 +135,8 @@ const DashPage = (() => {
       await DashArchives.add(shown, view.needs ?? []);
       if (drawn.aborted || signal.aborted) return;
       const asked = DashPeriods.read(state.params, today);
-      const period =
-        page.period?.(asked, shown, state.params) ?? asked ?? DashPeriods.latestMonth(shown);
+      const usual = "shared" in frame.dataset ? DashPeriods.ALL : DashPeriods.latestMonth(shown);
+      const period = page.period?.(asked, shown, state.params) ?? asked ?? usual;
       const scope = DashScopes.select(shown, state.params, period);
       dash = { archive: shown, scope, state, signal: drawn };
       if (!content.isConnected) Dom.fill(frame, tabs.length > 1 && nav, bar.element, content);
