@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from agentsite.errors import DamagedStreamError
 from agentsite.readers.common import scanner
+from agentsite.readers.common.branches import tree_order
 from agentsite.readers.common.documents import document_lines, fields_of
 from agentsite.readers.common.folders import app_folders, path_of_uri
-from agentsite.readers.common.forks import tree_order
 from agentsite.readers.common.reader import BytesStream
 from agentsite.readers.common.scanner import Scanner, decoded, leading_fields
 

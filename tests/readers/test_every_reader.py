@@ -19,7 +19,7 @@ from agentsite.config import Settings
 from agentsite.errors import DamagedStreamError
 from agentsite.model import Prompt, Request, Step
 from agentsite.readers import all_readers
-from agentsite.readers.common.files import files_under
+from agentsite.readers.common.folders import files_under
 from agentsite.readers.common.reader import UnsupportedLogError
 from agentsite.readers.common.sample import Sample
 from tests.support import damage

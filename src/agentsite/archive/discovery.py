@@ -13,7 +13,7 @@ from agentsite.config import Settings
 from agentsite.errors import AgentsiteError
 from agentsite.model import Problem
 from agentsite.readers import all_readers
-from agentsite.readers.common.files import files_under
+from agentsite.readers.common.folders import files_under
 from agentsite.readers.common.projects import matches
 from agentsite.readers.common.reader import Reader, Source
 from agentsite.readers.common.sample import Sample

@@ -12,7 +12,7 @@ from agentsite.archive.discovery import Location
 from agentsite.archive.store import file_state
 from agentsite.archive.sync import Holdings
 from agentsite.readers import all_readers
-from agentsite.readers.common.guides import Guide
+from agentsite.readers.common.reader import Guide
 
 MOST_SKILLS = 500
 SKILL_FILE = "SKILL.md"

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from agentsite.readers.common.guides import GuideKind
+from agentsite.readers.common.reader import GuideKind
 
 Unread = Literal["link", "large", "damaged"]
 

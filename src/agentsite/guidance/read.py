@@ -11,7 +11,7 @@ import msgspec
 
 from agentsite.guidance.find import Found, FoundFile, resolved_inside
 from agentsite.guidance.model import Guidance, GuideFile, Setting, Unread
-from agentsite.readers.common.guides import Guide
+from agentsite.readers.common.reader import Guide
 
 LARGEST_FILE = 2**18
 

@@ -3,8 +3,7 @@
 import re
 
 from agentsite.model import FileEdit
-from agentsite.readers.common.calls import hunks_of
-from agentsite.readers.common.tools import patch_edits, replacement_diff, whole_file_diff
+from agentsite.readers.common.edits import hunks_of, patch_edits, replacement_diff, whole_file_diff
 
 _SEARCH = re.compile(r"<{5,9} SEARCH>?\s*")
 _DIVIDER = re.compile(r"={5,9}\s*")

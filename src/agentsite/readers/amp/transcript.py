@@ -5,13 +5,13 @@ from typing import Any
 from agentsite.model import Prompt, Request, Session, Status, ToolCall
 from agentsite.readers.amp import LOG, MESSAGE_ID, READER, workspace
 from agentsite.readers.common.anthropic import add_blocks, blocks_of, split_content
-from agentsite.readers.common.calls import ToolTable, tool_call, use_diff
+from agentsite.readers.common.calls import ToolTable, take_line_numbers, tool_call
 from agentsite.readers.common.documents import entry_id, fields_of, read_entries
 from agentsite.readers.common.draft import Draft
+from agentsite.readers.common.edits import use_diff
 from agentsite.readers.common.folders import path_of_uri
-from agentsite.readers.common.forks import Owners
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Capture, Family, Record
-from agentsite.readers.common.tools import take_line_numbers
 from agentsite.readers.common.usage import counted_request
 from agentsite.readers.common.values import (
     attachment,

@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from agentsite.readers.common.database import json_line
 from agentsite.readers.common.folders import path_of_uri
 from agentsite.readers.common.jsonl import RecordLines
 from agentsite.readers.common.reader import (
@@ -22,7 +23,6 @@ from agentsite.readers.common.reader import (
     UnsupportedLogError,
     reading_in,
 )
-from agentsite.readers.common.rows import json_line
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import text
 

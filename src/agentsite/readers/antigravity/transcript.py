@@ -14,19 +14,20 @@ from agentsite.readers.antigravity import (
     is_step,
     subagents_in,
 )
-from agentsite.readers.common.calls import ToolTable, tool_call
-from agentsite.readers.common.chat import (
-    add_prompt,
-    add_timed_call,
-    complete,
-    set_exit_code,
-    take_text,
-)
+from agentsite.readers.common.calls import ToolTable, set_exit_code, take_text, tool_call
+from agentsite.readers.common.chat import add_prompt, add_timed_call, complete
 from agentsite.readers.common.delegation import finish_with_named_subagents
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Capture, Family, Record, read_text
-from agentsite.readers.common.tools import tag_text
-from agentsite.readers.common.values import parsed, readable, table, tables, text, timestamp
+from agentsite.readers.common.values import (
+    parsed,
+    readable,
+    table,
+    tables,
+    tag_text,
+    text,
+    timestamp,
+)
 
 _TOOLS: ToolTable = {
     "run_command": ("shell", "CommandLine"),

@@ -14,8 +14,7 @@ from agentsite.readers.common.delegation import adopt_instructed
 from agentsite.readers.common.documents import document_stream, fields_of, read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import BytesStream, Family, Record, Stream
-from agentsite.readers.common.totals import as_total
-from agentsite.readers.common.usage import counted_request
+from agentsite.readers.common.usage import as_total, counted_request
 from agentsite.readers.common.values import count, shallow, table, tables, text, timestamp
 
 _TOOLS: ToolTable = {

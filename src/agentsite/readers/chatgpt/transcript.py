@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from agentsite.model import Prompt, Session, ToolCall
 from agentsite.readers.chatgpt import NODE_ID, READER
 from agentsite.readers.chatgpt.content import split_message
+from agentsite.readers.common.branches import read_tree
 from agentsite.readers.common.calls import ToolTable, tool_call
 from agentsite.readers.common.documents import fields_of
 from agentsite.readers.common.draft import Draft
-from agentsite.readers.common.forks import Owners, read_tree
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Capture, Family, Record, Stream
 from agentsite.readers.common.values import parsed, table, tables, text, timestamp
 from agentsite.readers.common.web_chat import LOG, load_conversation

@@ -4,7 +4,8 @@ from typing import Any
 
 from agentsite.model import ToolCall
 from agentsite.readers.common import calls
-from agentsite.readers.common.tools import Arguments, replacement_diff, todo
+from agentsite.readers.common.calls import Arguments, todo
+from agentsite.readers.common.edits import replacement_diff
 from agentsite.readers.common.values import text
 
 _TOOLS: calls.ToolTable = {

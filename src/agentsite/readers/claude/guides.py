@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from agentsite.readers.claude.files import config_folders
-from agentsite.readers.common.guides import Guide, guides_in
+from agentsite.readers.common.reader import Guide, guides_in
 
 _KEYS = (
     *("permissions.defaultMode", "permissions.allow", "permissions.ask", "permissions.deny"),

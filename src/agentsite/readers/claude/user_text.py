@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentsite.model import Event
-from agentsite.readers.common.tools import tag_text
+from agentsite.readers.common.values import tag_text
 
 COMPACTION_SUMMARY = "This session is being continued from a previous conversation"
 

@@ -5,9 +5,9 @@ from typing import Any
 from agentsite.model import Attachment, Prompt, Session, ToolCall, ToolKind
 from agentsite.readers.claude_ai import MESSAGE_ID, READER
 from agentsite.readers.common.anthropic import add_blocks, split_content
+from agentsite.readers.common.branches import read_tree
 from agentsite.readers.common.calls import ToolTable, tool_call
 from agentsite.readers.common.draft import Draft
-from agentsite.readers.common.forks import read_tree
 from agentsite.readers.common.reader import Capture, Family, Record
 from agentsite.readers.common.values import (
     integer,

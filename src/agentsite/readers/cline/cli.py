@@ -6,14 +6,13 @@ from typing import Any
 from agentsite.model import Request, ToolCall
 from agentsite.readers.cline.files import ABOUT, MESSAGES
 from agentsite.readers.common.anthropic import add_blocks, blocks_of
-from agentsite.readers.common.calls import ToolTable, tool_call
-from agentsite.readers.common.chat import add_prompt, complete, take_question, text_and_files
+from agentsite.readers.common.calls import ToolTable, take_question, tool_call
+from agentsite.readers.common.chat import add_prompt, complete, text_and_files
 from agentsite.readers.common.documents import is_part
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.folders import sidecar_fields
 from agentsite.readers.common.reader import Record, Stream
-from agentsite.readers.common.totals import as_total
-from agentsite.readers.common.usage import counted_request
+from agentsite.readers.common.usage import as_total, counted_request
 from agentsite.readers.common.values import (
     items,
     parsed,

@@ -15,10 +15,8 @@ from agentsite.readers.common.documents import is_part
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.folders import sidecar_fields
 from agentsite.readers.common.reader import Record, Stream
-from agentsite.readers.common.tools import tag_text
-from agentsite.readers.common.totals import as_total
-from agentsite.readers.common.usage import counted_request
-from agentsite.readers.common.values import parsed, table, tables, text, timestamp
+from agentsite.readers.common.usage import as_total, counted_request
+from agentsite.readers.common.values import parsed, table, tables, tag_text, text, timestamp
 
 # The model speaks through these tools, in this argument. Their result is what the user said next.
 _SPEECH = {

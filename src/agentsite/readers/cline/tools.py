@@ -5,11 +5,17 @@ from typing import Any
 
 from agentsite.model import FileEdit, ToolCall
 from agentsite.readers.cline.markup import inside_all
-from agentsite.readers.common.calls import ToolTable, hunks_of, set_edits, tool_call
-from agentsite.readers.common.chat import complete, set_exit_code, take_question, take_text
-from agentsite.readers.common.checklists import checklist
-from agentsite.readers.common.tools import replacement_diff, tag_text
-from agentsite.readers.common.values import parsed, table, tables, text
+from agentsite.readers.common.calls import (
+    ToolTable,
+    checklist,
+    set_exit_code,
+    take_question,
+    take_text,
+    tool_call,
+)
+from agentsite.readers.common.chat import complete
+from agentsite.readers.common.edits import hunks_of, replacement_diff, set_edits
+from agentsite.readers.common.values import parsed, table, tables, tag_text, text
 
 _TOOLS: ToolTable = {
     "write_to_file": ("write", "absolutePath"),

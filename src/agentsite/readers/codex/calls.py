@@ -5,9 +5,9 @@ import shlex
 from typing import Any
 
 from agentsite.model import ToolCall
-from agentsite.readers.common.calls import ToolTable, set_edits
+from agentsite.readers.common.calls import Arguments, ToolTable, question, todo
+from agentsite.readers.common.edits import patch_edits, set_edits
 from agentsite.readers.common.reader import Record
-from agentsite.readers.common.tools import Arguments, patch_edits, question, todo
 from agentsite.readers.common.values import items, parsed, readable, table, text
 
 _TOOLS: ToolTable = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from agentsite.readers.codex.files import codex_home
-from agentsite.readers.common.guides import Guide, guides_in
+from agentsite.readers.common.reader import Guide, guides_in
 
 _KEYS = (
     *("approval_policy", "sandbox_mode", "sandbox_workspace_write.network_access"),

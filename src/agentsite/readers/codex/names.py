@@ -5,6 +5,8 @@ import os
 import re
 from contextlib import suppress
 
+from agentsite.errors import DamagedStreamError
+from agentsite.readers.common.database import columns, snapshot
 from agentsite.readers.common.jsonl import RecordLines
 from agentsite.readers.common.reader import FileStream
 from agentsite.readers.common.values import text
@@ -31,14 +33,9 @@ def _from_database(folder: str) -> tuple[dict[str, str], dict[str, str]]:
     names: dict[str, str] = {}
     if not numbered:
         return titles, names
-    import sqlite3
-
-    from agentsite.readers.common.sqlite import read_only
-
-    with suppress(sqlite3.Error), read_only(max(numbered)[1]) as database:
-        columns = {row[1] for row in database.execute("PRAGMA table_info(threads)")}
+    with suppress(DamagedStreamError), snapshot(max(numbered)[1]) as database:
         for column, found in (("title", titles), ("name", names)):
-            if column in columns:
+            if column in columns(database, "threads"):
                 rows = database.execute(f"SELECT id, {column} FROM threads")
                 found.update((text(thread), value) for thread, value in rows if text(value))
     return titles, names

@@ -8,10 +8,10 @@ from agentsite.readers.codex import calls
 from agentsite.readers.codex.content import split_content
 from agentsite.readers.codex.files import AGENT
 from agentsite.readers.codex.outputs import Outcome, outcome_of
-from agentsite.readers.common.calls import set_edits
+from agentsite.readers.common.calls import Arguments
 from agentsite.readers.common.draft import Draft
+from agentsite.readers.common.edits import set_edits, whole_file_diff
 from agentsite.readers.common.reader import Record
-from agentsite.readers.common.tools import Arguments, whole_file_diff
 from agentsite.readers.common.values import (
     attachment,
     integer,

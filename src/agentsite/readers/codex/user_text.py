@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentsite.model import Event
-from agentsite.readers.common.tools import tag_text
-from agentsite.readers.common.values import parsed, readable, table
+from agentsite.readers.common.values import parsed, readable, table, tag_text
 
 # Some releases sent the interface an event for these too, as if they had been typed.
 ALWAYS_INJECTED = ("<environment_context>", "<user_instructions>", "<user_action>", "# AGENTS.md")

@@ -10,7 +10,7 @@ from agentsite.readers.common.calls import ToolTable, tool_call
 from agentsite.readers.common.chat import add_prompt, add_timed_call, complete, text_and_files
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.folders import sidecar_fields
-from agentsite.readers.common.forks import Owners
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Capture, Family, Record
 from agentsite.readers.common.values import table, text, timestamp
 

@@ -1,18 +1,27 @@
 """Maps a tool's name and arguments to a call of a shared kind. Most agents name them alike."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from agentsite.model import FileEdit, Todo, ToolCall, ToolKind
-from agentsite.readers.common.tools import (
-    Arguments,
+from agentsite.model import FileEdit, Question, Todo, ToolCall, ToolKind
+from agentsite.readers.common.edits import (
+    lines_of,
     patch_edits,
-    question,
     replacement_diff,
-    todo,
+    set_edits,
     whole_file_diff,
 )
-from agentsite.readers.common.values import parsed, readable, tables, text
+from agentsite.readers.common.values import (
+    integer,
+    items,
+    parsed,
+    readable,
+    shallow,
+    table,
+    tables,
+    text,
+)
 
 # The kind of each tool, then any arguments that name its target better than the usual ones.
 ToolTable = Mapping[str, tuple[ToolKind, *tuple[str, ...]]]
@@ -46,6 +55,39 @@ _OLD = ("old_string", "oldString", "old_str", "oldStr", "oldText", "old_text", "
 _NEW = ("new_string", "newString", "new_str", "newStr", "newText", "new_text", "new")
 _CONTENT = ("content", "contents", "file_text", "text")
 _PATCH = ("patchText", "patch", "input")
+_LINE_NUMBER = re.compile(r" *(\d{1,9})(?:[→\t|]|[.:](?: |$))")
+_CHECKLIST_ITEM = re.compile(r"\s*(?:[-*] +)?`?\[([ xX/~-])\]`? +(.*)")
+_CHECKLIST_STATES = {" ": "pending", "x": "completed", "X": "completed"}
+
+
+class Arguments:
+    """A call's input. What is not taken stays in `rest`, so that nothing is lost."""
+
+    def __init__(self, value: Any) -> None:
+        self._left = dict(value) if type(value) is dict else {"input": value} if value else {}
+
+    def text(self, *names: str) -> str:
+        """Take the first of these that is text."""
+        for name in names:
+            if type(self._left.get(name)) is str:
+                return text(self._left.pop(name))
+        return ""
+
+    def tables(self, name: str) -> list[dict[str, Any]]:
+        found = tables(self._left.get(name))
+        if found and len(found) == len(self._left[name]):
+            del self._left[name]
+        return found
+
+    def peek(self, name: str) -> Any:
+        return self._left.get(name)
+
+    def drop(self, *names: str) -> None:
+        for name in names:
+            self._left.pop(name, None)
+
+    def rest(self) -> dict[str, Any]:
+        return table(shallow(self._left))
 
 
 def tool_call(name: str, given: Any, call_id: str = "", tools: ToolTable | None = None) -> ToolCall:
@@ -99,26 +141,73 @@ def _edit(call: ToolCall, arguments: Arguments) -> None:
     arguments.drop(*(name for name in ("replace_all", "replaceAll") if not arguments.peek(name)))
 
 
-def set_edits(call: ToolCall, edits: list[FileEdit]) -> None:
-    """Make the call one that changes these files, if there are any."""
-    if edits:
-        call.edits, call.target = edits, edits[0].path
-        call.kind = "write" if all(edit.action == "create" for edit in edits) else "edit"
-
-
 def _todo(item: dict[str, Any]) -> Todo:
     content = Arguments(item).text("content", "description", "title", "step", "text")
     status = text(item.get("status")).lower().replace("-", "_")
     return todo(content or readable(item), "completed" if status == "done" else status)
 
 
-def hunks_of(unified_diff: str) -> str:
-    """One file's diff without the header lines before its first hunk."""
-    _, found, hunks = f"\n{unified_diff}".partition("\n@@")
-    return f"@@{hunks}".rstrip("\n") if found else ""
+def todo(content: Any, status: Any) -> Todo:
+    if status in ("completed", "in_progress"):
+        return Todo(text(content), status)
+    return Todo(text(content), "pending")
 
 
-def use_diff(call: ToolCall, unified_diff: Any) -> None:
-    """Prefer the numbered diff that the tool reported to the one made from its arguments."""
-    if len(call.edits) == 1 and (hunks := hunks_of(text(unified_diff))):
-        call.edits[0].diff = hunks
+def checklist(markdown: str) -> tuple[list[Todo], str]:
+    """The items of a plan in Markdown, and the lines that are none."""
+    todos, rest = [], []
+    for line in markdown.splitlines():
+        if item := _CHECKLIST_ITEM.match(line):
+            todos.append(todo(item[2], _CHECKLIST_STATES.get(item[1], "in_progress")))
+        else:
+            rest.append(line)
+    return todos, "\n".join(rest).strip()
+
+
+def question(asked: dict[str, Any]) -> Question:
+    options = [
+        text(option) or ": ".join(filter(None, map(text, _label_and_description(option))))
+        for option in items(asked.get("options"))
+    ]
+    return Question(text(asked.get("question")), options)
+
+
+def _label_and_description(option: Any) -> tuple[Any, Any]:
+    return table(option).get("label"), table(option).get("description")
+
+
+def take_text(call: ToolCall, *names: str) -> str:
+    """Remove the first of these arguments that is text, and return it."""
+    name = next((name for name in names if type(call.arguments.get(name)) is str), "")
+    return text(call.arguments.pop(name)) if name else ""
+
+
+def take_question(call: ToolCall, *option_names: str) -> None:
+    """For a tool that asks one question, with a list of choices under one of these names."""
+    if call.kind == "question" and (asked := take_text(call, "question")):
+        call.questions = [Question(asked)]
+        for name in option_names:
+            if type(call.arguments.get(name)) is list:
+                choices = call.arguments.pop(name)
+                call.questions[0].options += [readable(table(c).get("text", c)) for c in choices]
+
+
+def set_exit_code(call: ToolCall, code: Any) -> None:
+    call.exit_code = integer(code)
+    if call.exit_code and call.status == "ok":
+        call.status = "failed"
+
+
+def take_line_numbers(call: ToolCall) -> None:
+    """Show a read's output as a file, if its lines are numbered in a row: all, or each tenth."""
+    lines = lines_of(call.output) if call.kind == "read" and call.status == "ok" else []
+    if not lines or not (first := _LINE_NUMBER.match(lines[0])):
+        return
+    start = int(first[1])
+    for offset, line in enumerate(lines):
+        found = _LINE_NUMBER.match(line)
+        if found and int(found[1]) == start + offset:
+            lines[offset] = line[found.end() :]
+        elif not first[0].endswith("→") or (start + offset) % 10 == 0:
+            return
+    call.output, call.first_line = "\n".join(lines), start

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from agentsite.model import Attachment, EventKind, Prompt, Question, ToolCall
+from agentsite.model import Attachment, EventKind, Prompt, ToolCall
 from agentsite.readers.common.anthropic import split_content
+from agentsite.readers.common.calls import take_line_numbers
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Record
-from agentsite.readers.common.tools import take_line_numbers
 from agentsite.readers.common.values import (
     attachment,
     attachment_at,
-    integer,
     readable,
     table,
     tables,
@@ -91,25 +90,3 @@ def complete(call: ToolCall, content: Any, at: float | None, failed: bool = Fals
     if len(call.questions) == 1 and not failed:
         call.questions[0].answer, call.output = call.output, ""
     take_line_numbers(call)
-
-
-def set_exit_code(call: ToolCall, code: Any) -> None:
-    call.exit_code = integer(code)
-    if call.exit_code and call.status == "ok":
-        call.status = "failed"
-
-
-def take_text(call: ToolCall, *names: str) -> str:
-    """Remove the first of these arguments that is text, and return it."""
-    name = next((name for name in names if type(call.arguments.get(name)) is str), "")
-    return text(call.arguments.pop(name)) if name else ""
-
-
-def take_question(call: ToolCall, *option_names: str) -> None:
-    """For a tool that asks one question, with a list of choices under one of these names."""
-    if call.kind == "question" and (asked := take_text(call, "question")):
-        call.questions = [Question(asked)]
-        for name in option_names:
-            if type(call.arguments.get(name)) is list:
-                choices = call.arguments.pop(name)
-                call.questions[0].options += [readable(table(c).get("text", c)) for c in choices]

@@ -1,14 +1,15 @@
-"""Where programs keep their data on Linux, macOS and Windows, and the files beside a log."""
+"""Where programs keep their data on Linux, macOS and Windows, and the files in there."""
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from agentsite.readers.common.reader import BytesStream, FileStream, Record, Stream, read_text
 from agentsite.readers.common.values import parsed, table, text
 
+SKIPPED_FOLDERS = frozenset({".git", "node_modules", ".venv", "__pycache__", "tool-results"})
 _EDITORS = ("Code", "Code - Insiders", "VSCodium")
 _EDITOR_SERVERS = (".vscode-server", ".vscode-server-insiders")
 
@@ -62,3 +63,32 @@ def sidecars_in(folder: str, *names: str) -> dict[str, FileStream | BytesStream]
 def sidecar_fields(streams: Mapping[str, Stream], name: str) -> Record:
     """The object in a small JSON file. It is empty if the file is missing or damaged."""
     return table(parsed(read_text(streams[name]))) if name in streams else {}
+
+
+def files_under(
+    folder: str | os.PathLike[str], unreadable: Callable[[OSError], None]
+) -> Iterator[str]:
+    """Every file below `folder`, in a fixed order. Linked folders are followed, each once."""
+    pending = [os.fspath(folder)]
+    visited = {os.path.realpath(folder)}
+    while pending:
+        try:
+            with os.scandir(pending.pop()) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            unreadable(error)
+            continue
+        for entry in entries:
+            try:
+                if entry.is_file():
+                    yield entry.path
+                elif entry.is_dir() and entry.name not in SKIPPED_FOLDERS:
+                    if entry.is_symlink():
+                        if (target := os.path.realpath(entry.path)) in visited:
+                            continue
+                        visited.add(target)
+                    pending.append(entry.path)
+            except OSError as error:
+                unreadable(error)

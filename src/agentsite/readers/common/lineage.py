@@ -1,9 +1,19 @@
-"""Follows pointers from child to parent, which a damaged log can close into a loop."""
+"""Which session descends from which, and which owns the history that they share.
 
-from collections.abc import Mapping
-from typing import TypeVar
+A damaged log can close the pointers from child to parent into a loop.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import TYPE_CHECKING, TypeVar
+
+from agentsite.model.steps import SessionKey
+from agentsite.readers.common.reader import Family, Record
+
+if TYPE_CHECKING:
+    from agentsite.readers.common.draft import Draft
 
 Key = TypeVar("Key", bound=str)
+Take = Callable[[Record], None]
 
 
 def depths(parents: Mapping[Key, Key | None]) -> dict[Key, int]:
@@ -28,3 +38,35 @@ def would_loop(parents: Mapping[str, str | None], child: str, parent: str) -> bo
             return node == child
         node = parents.get(node)
     return True
+
+
+class Owners:
+    """Gives each record to the first session that holds it. So read a source before its forks."""
+
+    def __init__(self, family: Family) -> None:
+        self._needed = len(family.captures) > 1
+        self._places: dict[Hashable, tuple[SessionKey, int]] = {}
+
+    def own_records(
+        self,
+        draft: "Draft",
+        identify: Callable[[Record], Hashable | None],
+        take: Take,
+        inherit: Take = lambda record: None,
+    ) -> Take:
+        """Wrap `take`, so that another session's records go to `inherit` instead."""
+        session = draft.session
+
+        def take_own(record: Record) -> None:
+            identity = identify(record)
+            place = self._places.get(identity) if identity else None
+            if place and place[0] != session.key:
+                if not session.parent:
+                    session.forked_from, session.forked_at = place
+                inherit(record)
+                return
+            take(record)
+            if identity:
+                self._places[identity] = (session.key, len(draft.steps))
+
+        return take_own if self._needed else take

@@ -2,24 +2,25 @@
 
 import importlib
 import io
+import os
 from collections.abc import Callable, Generator, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from agentsite.errors import DamagedStreamError
 from agentsite.model import Session, Spool, session_key
 from agentsite.model.steps import SessionKey
-from agentsite.readers.common.guides import Guide
 
 if TYPE_CHECKING:
     from agentsite.readers.common.sample import Sample
 
 Record = dict[str, Any]
+GuideKind = Literal["instructions", "memory", "skills", "rules", "settings"]
 READ_BUFFER = 2**18
 # The reader of sessions that agentsite exported. It is no agent.
 PORTABLE = "portable"
@@ -185,6 +186,23 @@ class Family(NamedTuple):
     # The notes that any capture has for each of these.
     notes: Mapping[str, str]
     spool: Spool
+
+
+class Guide(NamedTuple):
+    """A file that may instruct the agent or, for skills, a folder of `NAME/SKILL.md` files."""
+
+    kind: GuideKind
+    folder: str
+    # Inside the folder, with forward slashes.
+    name: str
+    # Of settings in JSON or TOML: the dotted keys that may be shown. Others can hold credentials.
+    keys: Sequence[str] = ()
+
+
+def guides_in(
+    folder: str | os.PathLike[str], kind: GuideKind, *names: str, keys: Sequence[str] = ()
+) -> list[Guide]:
+    return [Guide(kind, os.fspath(folder), name, keys) for name in names]
 
 
 class UnsupportedLogError(Exception):

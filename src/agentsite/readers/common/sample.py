@@ -7,6 +7,7 @@ from itertools import islice
 
 from agentsite.errors import DamagedStreamError
 from agentsite.model import Problem
+from agentsite.readers.common.database import snapshot
 from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import FileStream, Record
 from agentsite.readers.common.scanner import leading_fields
@@ -53,14 +54,10 @@ class Sample:
         """The tables of a SQLite database."""
         if not self.head.startswith(_NOT_LINES[0]):
             return frozenset()
-        import sqlite3
-
-        from agentsite.readers.common.sqlite import read_only
-
         try:
-            with read_only(self.path) as database:
+            with snapshot(self.path) as database:
                 rows = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
                 return frozenset(name for (name,) in rows)
-        except sqlite3.Error as error:
-            self.damage.append(Problem(self.path, f"the database cannot be read: {error}"))
+        except DamagedStreamError as error:
+            self.damage.append(Problem(self.path, str(error)))
             return frozenset()

@@ -1,11 +1,13 @@
 """Turns the token counts that an agent logs into a request."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from agentsite.model import Request
 from agentsite.readers.common.values import count
 
 _LARGEST_COST = 10**6
+_COUNTS = ("input", "output", "cache_read", "cache_write")
 
 
 def counted_request(
@@ -36,3 +38,15 @@ def counted_request(
         recorded_cost=cost if type(cost) in (int, float) and 0 < cost < _LARGEST_COST else None,
     )
     return [request] if request.context or request.output or request.recorded_cost else []
+
+
+def as_total(total: list[Request], counted: Sequence[Request] = ()) -> list[Request]:
+    """What a total holds beyond the requests that were counted one by one. It has no context."""
+    for request in total:
+        request.context = None
+        for name in _COUNTS:
+            known = sum(getattr(each, name) for each in counted)
+            setattr(request, name, max(getattr(request, name) - known, 0))
+        cost = (request.recorded_cost or 0) - sum(each.recorded_cost or 0 for each in counted)
+        request.recorded_cost = cost if cost > 0 else None
+    return [each for each in total if not counted or any(getattr(each, n) for n in _COUNTS)]

@@ -87,6 +87,13 @@ def shallow(value: Any, depth: int = ARGUMENT_DEPTH) -> Any:
     return json.dumps(value, ensure_ascii=False)
 
 
+def tag_text(markup: str, name: str) -> str:
+    """What stands between the first `<name>` and the last `</name>`. Tags inside are just text."""
+    _, opened, rest = markup.partition(f"<{name}>")
+    inside, closed, _ = rest.rpartition(f"</{name}>")
+    return (inside if closed else rest).strip("\n") if opened else ""
+
+
 def attachment(media_type: str, encoded: str, name: str = "") -> Attachment:
     """An attachment from base64. If that does not decode, its place is still marked."""
     try:

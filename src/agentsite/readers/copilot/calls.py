@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from agentsite.model import Attachment, Question, ToolCall
-from agentsite.readers.common.calls import ToolTable, tool_call, use_diff
+from agentsite.readers.common.calls import ToolTable, take_line_numbers, tool_call
+from agentsite.readers.common.edits import use_diff
 from agentsite.readers.common.reader import Record
-from agentsite.readers.common.tools import take_line_numbers
 from agentsite.readers.common.values import (
     attachment,
     integer,

@@ -3,16 +3,16 @@
 from agentsite.model import Attachment, Event, Prompt, Session, Thinking
 from agentsite.readers.common.anthropic import model_id
 from agentsite.readers.common.draft import Draft
-from agentsite.readers.common.forks import Owners
 from agentsite.readers.common.jsonl import RecordLines
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Capture, Family, Record, read_text
-from agentsite.readers.common.tools import tag_text
 from agentsite.readers.common.values import (
     count,
     parsed,
     readable,
     table,
     tables,
+    tag_text,
     text,
     timestamp,
 )

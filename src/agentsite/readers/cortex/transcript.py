@@ -9,8 +9,7 @@ from agentsite.readers.common.chat import add_prompt, complete, text_and_files
 from agentsite.readers.common.documents import fields_of, is_part
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Capture, Family, Record
-from agentsite.readers.common.tools import tag_text
-from agentsite.readers.common.values import table, text, timestamp
+from agentsite.readers.common.values import table, tag_text, text, timestamp
 from agentsite.readers.cortex import DOCUMENT, HISTORY, READER
 
 _TOOLS: ToolTable = {"snowflake_sql_execute": ("other", "sql")}

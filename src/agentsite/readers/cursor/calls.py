@@ -4,7 +4,7 @@ from typing import Any
 
 from agentsite.model import FileEdit, ToolCall
 from agentsite.readers.common.calls import ToolTable, tool_call
-from agentsite.readers.common.tools import replacement_diff
+from agentsite.readers.common.edits import replacement_diff
 
 _TOOLS: ToolTable = {
     "WebSearch": ("web", "search_term"),

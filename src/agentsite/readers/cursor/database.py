@@ -3,7 +3,6 @@
 The database also holds the user's access token, in another table, which is never read.
 """
 
-import sqlite3
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,11 +11,12 @@ from typing import Any
 import orjson
 import xxhash
 
+from agentsite.errors import DamagedStreamError
+from agentsite.readers.common.database import snapshot
 from agentsite.readers.common.documents import entry_id
 from agentsite.readers.common.folders import path_of_uri, sidecar_fields, sidecars_in
 from agentsite.readers.common.reader import Capture, GeneratedStream, Head, Record
 from agentsite.readers.common.scanner import decoded
-from agentsite.readers.common.sqlite import read_only
 from agentsite.readers.common.values import table, tables, text, timestamp
 from agentsite.readers.cursor import BUBBLE_ID, BUBBLES, READER
 
@@ -33,7 +33,7 @@ def _object(value: Any) -> Record:
 
 def captures(path: str) -> Iterator[Capture]:
     folders: dict[str, str] | None = None
-    with read_only(path) as database:
+    with snapshot(path) as database:
         for key, value in database.execute(f"SELECT key, value {_STARTING_WITH}", (_CHAT[:-1],)):
             chat, chat_id = _object(value), key.removeprefix(_CHAT)
             if not (chat.get(_HEADERS) or chat.get(_INLINE)):
@@ -61,7 +61,7 @@ def _folders_by_chat(database: Path) -> dict[str, str]:
             sidecars_in(str(path.parent), "workspace.json"), "workspace.json"
         )
         if folder := path_of_uri(workspace.get("folder")):
-            with suppress(sqlite3.Error), read_only(str(path)) as listing:
+            with suppress(DamagedStreamError), snapshot(str(path)) as listing:
                 query = "SELECT value FROM ItemTable WHERE key = 'composer.composerData'"
                 for (value,) in listing.execute(query):
                     for chat in tables(_object(value).get("allComposers")):
@@ -71,7 +71,7 @@ def _folders_by_chat(database: Path) -> dict[str, str]:
 
 def chat_lines(path: str, chat_id: str) -> Generator[bytes, None, None]:
     """In the form of a captured document."""
-    with read_only(path) as database:
+    with snapshot(path) as database:
 
         def row(key: str) -> Record:
             found = database.execute("SELECT value FROM cursorDiskKV WHERE key = ?", (key,))

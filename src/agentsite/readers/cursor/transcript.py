@@ -9,8 +9,7 @@ from agentsite.model import Prompt, Session, ToolCall
 from agentsite.readers.common.anthropic import add_blocks, blocks_of, split_content
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Family, Record
-from agentsite.readers.common.tools import tag_text
-from agentsite.readers.common.values import readable, table, text, timestamp
+from agentsite.readers.common.values import readable, table, tag_text, text, timestamp
 from agentsite.readers.cursor import BUBBLES, LOG, READER, TEXT, is_record
 from agentsite.readers.cursor.bubbles import read_bubbles
 from agentsite.readers.cursor.calls import make_call

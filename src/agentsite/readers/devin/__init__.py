@@ -14,12 +14,11 @@ from agentsite.readers.atif import (
     is_devin_transcript,
     trajectory_stream,
 )
+from agentsite.readers.common.database import database_sources, row_identity, session_captures
 from agentsite.readers.common.documents import fields_of, part_identity
 from agentsite.readers.common.folders import app_folders, data_folder
 from agentsite.readers.common.reader import Capture, Head, Reader, Record, Source, reading_in
-from agentsite.readers.common.rows import database_sources, row_identity
 from agentsite.readers.common.sample import Sample
-from agentsite.readers.common.session_tables import session_captures
 from agentsite.readers.common.values import text
 
 _LISTING = """SELECT *,

@@ -4,9 +4,9 @@ from agentsite.model import Prompt, Session
 from agentsite.readers.atif import TRAJECTORY
 from agentsite.readers.atif.transcript import Trajectory, devin_request, make_call
 from agentsite.readers.common.chat import add_assistant, add_prompt, complete, text_and_files
+from agentsite.readers.common.database import ROWS, first_row, read_rows
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Capture, Family, Record, Stream
-from agentsite.readers.common.session_tables import ROWS, first_row, read_rows
 from agentsite.readers.common.values import parsed, table, text, timestamp
 from agentsite.readers.devin import READER
 

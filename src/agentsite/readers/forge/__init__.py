@@ -7,14 +7,18 @@ import os
 from collections.abc import Hashable, Iterator, Mapping
 from pathlib import Path
 
-from agentsite.readers.common.cell_documents import cell_stream
+from agentsite.readers.common.database import (
+    cell_stream,
+    database_sources,
+    has_columns,
+    rows,
+    snapshot,
+)
 from agentsite.readers.common.documents import is_part, part_identity
 from agentsite.readers.common.folders import overridden
 from agentsite.readers.common.jsonl import RecordLines
 from agentsite.readers.common.reader import Capture, Head, Links, Reader, Record, Source, reading_in
-from agentsite.readers.common.rows import database_sources, rows, snapshot
 from agentsite.readers.common.sample import Sample
-from agentsite.readers.common.session_tables import has_columns
 from agentsite.readers.common.values import table, tables, text
 
 LOG = "log.jsonl"

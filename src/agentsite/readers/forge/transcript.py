@@ -4,26 +4,25 @@ import re
 from typing import Any
 
 from agentsite.model import Attachment, FileEdit, Prompt, Session, ToolCall
-from agentsite.readers.common.calls import ToolTable, tool_call
-from agentsite.readers.common.chat import (
-    add_assistant,
-    add_prompt,
-    complete,
+from agentsite.readers.common.calls import (
+    ToolTable,
     set_exit_code,
+    take_line_numbers,
     take_question,
+    tool_call,
 )
+from agentsite.readers.common.chat import add_assistant, add_prompt, complete
 from agentsite.readers.common.delegation import finish_with_named_subagents
 from agentsite.readers.common.documents import fields_of, read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Capture, Family, Record
-from agentsite.readers.common.tools import tag_text, take_line_numbers
-from agentsite.readers.common.totals import as_total
-from agentsite.readers.common.usage import counted_request
+from agentsite.readers.common.usage import as_total, counted_request
 from agentsite.readers.common.values import (
     attachment_at,
     items,
     readable,
     table,
+    tag_text,
     text,
     timestamp,
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from agentsite.readers.common.folders import overridden
-from agentsite.readers.common.guides import Guide, guides_in
+from agentsite.readers.common.reader import Guide, guides_in
 
 _KEYS = ("tools.core", "tools.allowed", "tools.exclude", "model.name")
 

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from agentsite.model import Status, ToolCall
-from agentsite.readers.common.calls import ToolTable, tool_call, use_diff
+from agentsite.readers.common.calls import ToolTable, tool_call
+from agentsite.readers.common.edits import use_diff
 from agentsite.readers.common.reader import Record
 from agentsite.readers.common.values import integer, items, parsed, readable, table, tables, text
 from agentsite.readers.gemini.parts import Parts, split_parts

@@ -7,6 +7,14 @@ import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from pathlib import Path
 
+from agentsite.readers.common.database import (
+    ROWS,
+    database_sources,
+    first_row,
+    has_columns,
+    row_identity,
+    session_captures,
+)
 from agentsite.readers.common.documents import document_stream, fields_of, is_part, part_identity
 from agentsite.readers.common.folders import app_folders, data_folder, overridden
 from agentsite.readers.common.jsonl import first_records
@@ -20,9 +28,7 @@ from agentsite.readers.common.reader import (
     Source,
     reading_in,
 )
-from agentsite.readers.common.rows import database_sources, row_identity
 from agentsite.readers.common.sample import Sample
-from agentsite.readers.common.session_tables import ROWS, first_row, has_columns, session_captures
 from agentsite.readers.common.values import table, text
 
 LOG, EXPORT = "log.jsonl", "export.jsonl"

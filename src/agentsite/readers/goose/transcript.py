@@ -4,25 +4,17 @@ from bisect import bisect_left
 from typing import Any
 
 from agentsite.model import Request, Session, ToolCall
-from agentsite.readers.common.calls import ToolTable, hunks_of, tool_call
-from agentsite.readers.common.chat import (
-    add_prompt,
-    add_timed_call,
-    complete,
-    set_exit_code,
-    take_text,
-    text_and_files,
-)
-from agentsite.readers.common.checklists import checklist
+from agentsite.readers.common.calls import ToolTable, checklist, set_exit_code, take_text, tool_call
+from agentsite.readers.common.chat import add_prompt, add_timed_call, complete, text_and_files
+from agentsite.readers.common.database import ROWS, first_row, read_rows
 from agentsite.readers.common.delegation import finish_with_subagents
 from agentsite.readers.common.documents import fields_of, read_entries
 from agentsite.readers.common.draft import Draft
-from agentsite.readers.common.forks import Owners
+from agentsite.readers.common.edits import hunks_of
 from agentsite.readers.common.jsonl import first_records
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Capture, Family, Record
-from agentsite.readers.common.session_tables import ROWS, first_row, read_rows
-from agentsite.readers.common.totals import as_total
-from agentsite.readers.common.usage import counted_request
+from agentsite.readers.common.usage import as_total, counted_request
 from agentsite.readers.common.values import parsed, readable, table, tables, text, timestamp
 from agentsite.readers.goose import EXPORT, LOG, READER, is_header
 

@@ -4,8 +4,7 @@ import re
 from typing import Any
 
 from agentsite.model import Attachment, ToolCall
-from agentsite.readers.common.calls import ToolTable, tool_call
-from agentsite.readers.common.tools import take_line_numbers
+from agentsite.readers.common.calls import ToolTable, take_line_numbers, tool_call
 from agentsite.readers.common.values import attachment, attachment_at, readable, table, text
 
 _TOOLS: ToolTable = {

@@ -5,8 +5,7 @@ from typing import Any
 from agentsite.model import Prompt
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Record
-from agentsite.readers.common.tools import tag_text
-from agentsite.readers.common.values import count, items, readable, table, tables, text
+from agentsite.readers.common.values import count, items, readable, table, tables, tag_text, text
 from agentsite.readers.grok.content import complete, make_call, split_blocks
 
 

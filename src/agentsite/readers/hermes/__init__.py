@@ -7,6 +7,13 @@ import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from pathlib import Path
 
+from agentsite.readers.common.database import (
+    ROWS,
+    database_sources,
+    first_row,
+    has_columns,
+    session_captures,
+)
 from agentsite.readers.common.documents import document_stream, fields_of, part_identity
 from agentsite.readers.common.folders import overridden
 from agentsite.readers.common.reader import (
@@ -19,9 +26,7 @@ from agentsite.readers.common.reader import (
     Source,
     reading_in,
 )
-from agentsite.readers.common.rows import database_sources
 from agentsite.readers.common.sample import Sample
-from agentsite.readers.common.session_tables import ROWS, first_row, has_columns, session_captures
 from agentsite.readers.common.values import parsed, table, tables, text
 
 LOG, DOCUMENT = "log.jsonl", "document.jsonl"

@@ -3,25 +3,28 @@
 from typing import Any
 
 from agentsite.model import Request, Session, ToolCall
-from agentsite.readers.common.calls import ToolTable, tool_call, use_diff
+from agentsite.readers.common.calls import (
+    ToolTable,
+    set_exit_code,
+    take_question,
+    take_text,
+    todo,
+    tool_call,
+)
 from agentsite.readers.common.chat import (
     Injected,
     add_assistant,
     add_prompt,
     complete,
-    set_exit_code,
-    take_question,
-    take_text,
     text_and_files,
 )
+from agentsite.readers.common.database import ROWS, first_row, read_rows, rows_of
 from agentsite.readers.common.delegation import finish_with_subagents
 from agentsite.readers.common.documents import fields_of, read_entries
 from agentsite.readers.common.draft import Draft
+from agentsite.readers.common.edits import use_diff
 from agentsite.readers.common.reader import Capture, Family, Record
-from agentsite.readers.common.session_tables import ROWS, first_row, read_rows, rows_of
-from agentsite.readers.common.tools import todo
-from agentsite.readers.common.totals import as_total
-from agentsite.readers.common.usage import counted_request
+from agentsite.readers.common.usage import as_total, counted_request
 from agentsite.readers.common.values import parsed, readable, table, tables, text, timestamp
 from agentsite.readers.hermes import DOCUMENT, LOG, READER, message_identity
 from agentsite.readers.hermes.copies import kept_by_compaction, shared_start

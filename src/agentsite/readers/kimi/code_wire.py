@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from agentsite.model import EventKind, Prompt, Reply, ToolCall
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Record, Stream
-from agentsite.readers.common.tools import tag_text
-from agentsite.readers.common.values import count, readable, table, text, timestamp
+from agentsite.readers.common.values import count, readable, table, tag_text, text, timestamp
 from agentsite.readers.kimi.content import (
     complete,
     logged_request,

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from agentsite.model import Attachment, Request, ToolCall
-from agentsite.readers.common.calls import ToolTable, tool_call
+from agentsite.readers.common.calls import ToolTable, take_line_numbers, tool_call
 from agentsite.readers.common.reader import Stream
-from agentsite.readers.common.tools import take_line_numbers
 from agentsite.readers.common.usage import counted_request
 from agentsite.readers.common.values import attachment_at, parsed, readable, table, text
 from agentsite.readers.kimi import BLOBS

@@ -5,8 +5,8 @@ from functools import partial
 from agentsite.model import Session
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.folders import sidecar_fields
-from agentsite.readers.common.forks import Owners
 from agentsite.readers.common.jsonl import RecordLines
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Capture, Family, Record
 from agentsite.readers.common.values import table, text, timestamp
 from agentsite.readers.kimi import LOG, META, READER, STATE, identity, is_cli_record, is_record

@@ -8,13 +8,12 @@ import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from pathlib import Path
 
+from agentsite.readers.common.database import database_sources, has_columns
 from agentsite.readers.common.documents import is_part, part_identity
 from agentsite.readers.common.folders import app_folders, data_folder, overridden, sidecars_in
 from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import Capture, Links, Reader, Record, Source, reading_in
-from agentsite.readers.common.rows import database_sources
 from agentsite.readers.common.sample import Sample
-from agentsite.readers.common.session_tables import has_columns
 from agentsite.readers.common.values import table, text
 
 # The streams of each way to keep a session, from the newest down.

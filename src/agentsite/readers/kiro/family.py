@@ -3,7 +3,7 @@
 from agentsite.model import Session
 from agentsite.readers.common.delegation import finish_with_subagents
 from agentsite.readers.common.draft import Draft
-from agentsite.readers.common.forks import Owners
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Capture, Family
 from agentsite.readers.common.values import timestamp
 from agentsite.readers.kiro import EVENTS, HISTORY, LOG, READER, TURNS, cli, ide

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from agentsite.readers.common.cell_documents import cell_stream
+from agentsite.readers.common.database import cell_stream, columns, json_line, rows, snapshot
 from agentsite.readers.common.documents import document_stream, fields_of, is_part, quick_fields
 from agentsite.readers.common.folders import sidecar_fields
 from agentsite.readers.common.jsonl import RecordLines
@@ -18,7 +18,6 @@ from agentsite.readers.common.reader import (
     Source,
     Stream,
 )
-from agentsite.readers.common.rows import columns, json_line, rows, snapshot
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import items, table, text
 from agentsite.readers.kiro import (

@@ -6,11 +6,18 @@ from agentsite.readers.common.chat import Injected, add_prompt, add_timed_call, 
 from agentsite.readers.common.documents import fields_of, is_part, read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.folders import sidecar_fields
-from agentsite.readers.common.forks import Owners
 from agentsite.readers.common.jsonl import RecordLines
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Record, Stream
-from agentsite.readers.common.tools import tag_text
-from agentsite.readers.common.values import items, readable, table, tables, text, timestamp
+from agentsite.readers.common.values import (
+    items,
+    readable,
+    table,
+    tables,
+    tag_text,
+    text,
+    timestamp,
+)
 from agentsite.readers.kiro import (
     ABOUT,
     ACKNOWLEDGEMENT,

@@ -4,9 +4,8 @@ from typing import Any
 
 from agentsite.model import Todo, ToolCall
 from agentsite.readers.common.anthropic import model_id
-from agentsite.readers.common.calls import ToolTable, tool_call
-from agentsite.readers.common.chat import complete, set_exit_code, take_text
-from agentsite.readers.common.tools import todo
+from agentsite.readers.common.calls import ToolTable, set_exit_code, take_text, todo, tool_call
+from agentsite.readers.common.chat import complete
 from agentsite.readers.common.values import parsed, readable, table, tables, text
 
 _TOOLS: ToolTable = {

@@ -4,8 +4,8 @@ from collections.abc import Generator, Iterator
 
 import xxhash
 
+from agentsite.readers.common.database import columns, json_line, rows, snapshot
 from agentsite.readers.common.reader import GeneratedStream, Record, Stream
-from agentsite.readers.common.rows import columns, json_line, rows, snapshot
 
 # The first holds messages whose parts are in `part`. In the newer one each holds its own.
 _MESSAGE_ORDERS = {"message": "time_created, id", "session_message": "time_created, rowid"}

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
+from agentsite.readers.common.database import database_sources, rows, snapshot
 from agentsite.readers.common.documents import document_stream, is_part, part_identity
 from agentsite.readers.common.folders import data_folder
 from agentsite.readers.common.jsonl import first_records
@@ -23,7 +24,6 @@ from agentsite.readers.common.reader import (
     Stream,
     reading_in,
 )
-from agentsite.readers.common.rows import database_sources, rows, snapshot
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.scanner import decoded
 from agentsite.readers.common.values import integer, parsed, table, text, timestamp

@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from agentsite.readers.common.database import json_line
 from agentsite.readers.common.reader import FileStream, GeneratedStream, Stream, read_text
-from agentsite.readers.common.rows import json_line
 from agentsite.readers.common.scanner import decoded
 from agentsite.readers.common.values import table, text, timestamp
 

@@ -4,9 +4,9 @@ import re
 from typing import Literal
 
 from agentsite.model import Attachment, FileEdit, ToolCall
-from agentsite.readers.common.calls import ToolTable, hunks_of, set_edits, tool_call, use_diff
+from agentsite.readers.common.calls import ToolTable, take_line_numbers, tool_call
+from agentsite.readers.common.edits import hunks_of, set_edits, use_diff
 from agentsite.readers.common.reader import Record
-from agentsite.readers.common.tools import tag_text, take_line_numbers
 from agentsite.readers.common.values import (
     attachment_at,
     integer,
@@ -14,6 +14,7 @@ from agentsite.readers.common.values import (
     readable,
     table,
     tables,
+    tag_text,
     text,
     timestamp,
 )

@@ -7,7 +7,7 @@ from agentsite.model import Event, Prompt, Session, Step, session_key
 from agentsite.readers import all_readers
 from agentsite.readers.common.documents import read_entries
 from agentsite.readers.common.draft import Draft
-from agentsite.readers.common.forks import Owners
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Capture, Family, Record
 from agentsite.readers.common.usage import counted_request
 from agentsite.readers.common.values import count, items, readable, table, tables, text, timestamp

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from agentsite.model import Attachment, ToolCall
-from agentsite.readers.common.calls import use_diff
+from agentsite.readers.common.edits import use_diff
 from agentsite.readers.common.reader import Record
 from agentsite.readers.common.values import attachment, integer, readable, table, text
 

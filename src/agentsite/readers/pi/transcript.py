@@ -8,7 +8,7 @@ from agentsite.model import Attachment, Prompt, Session, session_key
 from agentsite.readers.common.branches import Branches
 from agentsite.readers.common.calls import tool_call
 from agentsite.readers.common.draft import Draft
-from agentsite.readers.common.forks import Owners
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Family, Record, Stream
 from agentsite.readers.common.usage import counted_request
 from agentsite.readers.common.values import count, readable, table, tables, text, timestamp

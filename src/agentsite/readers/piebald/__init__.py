@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from agentsite.readers.common.database import columns, database_sources, session_captures, snapshot
 from agentsite.readers.common.folders import app_folders, data_folder
 from agentsite.readers.common.reader import (
     Capture,
@@ -19,8 +20,6 @@ from agentsite.readers.common.reader import (
     UnsupportedLogError,
     reading_in,
 )
-from agentsite.readers.common.rows import columns, database_sources, snapshot
-from agentsite.readers.common.session_tables import session_captures
 from agentsite.readers.common.values import table, text
 
 _CALLS, _TYPED_CALLS = "message_part_tool_call", "tool_execution_context"

@@ -5,9 +5,9 @@ from collections import deque
 from agentsite.model import Request, Session, Status
 from agentsite.readers.common.calls import ToolTable, tool_call
 from agentsite.readers.common.chat import add_prompt, add_timed_call, complete
+from agentsite.readers.common.database import ROWS, read_rows
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Capture, Family, Record
-from agentsite.readers.common.session_tables import ROWS, read_rows
 from agentsite.readers.common.usage import counted_request
 from agentsite.readers.common.values import count, readable, text, timestamp
 from agentsite.readers.piebald import READER

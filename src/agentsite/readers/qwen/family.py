@@ -3,8 +3,7 @@
 from agentsite.model import Session, session_key
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.folders import sidecar_fields
-from agentsite.readers.common.forks import Owners
-from agentsite.readers.common.lineage import depths
+from agentsite.readers.common.lineage import Owners, depths
 from agentsite.readers.common.reader import Family, Record
 from agentsite.readers.common.values import text
 from agentsite.readers.gemini.chat import read_chats

@@ -3,10 +3,9 @@
 from agentsite.model import Event, EventKind, Prompt
 from agentsite.readers.common.branches import Branches
 from agentsite.readers.common.draft import Draft
-from agentsite.readers.common.forks import Owners
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Record, Stream
-from agentsite.readers.common.tools import tag_text
-from agentsite.readers.common.values import integer, table, tables, text, timestamp
+from agentsite.readers.common.values import integer, table, tables, tag_text, text, timestamp
 from agentsite.readers.gemini.parts import Parts, split_parts
 from agentsite.readers.gemini.tools import call_of, complete
 from agentsite.readers.gemini.user_text import user_steps

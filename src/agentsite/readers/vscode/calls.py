@@ -9,10 +9,10 @@ from collections import deque
 from typing import Any
 
 from agentsite.model import Attachment, FileEdit, ToolCall
-from agentsite.readers.common.calls import ToolTable, set_edits, tool_call
+from agentsite.readers.common.calls import ToolTable, tool_call
+from agentsite.readers.common.edits import replacement_diff, set_edits
 from agentsite.readers.common.folders import path_of_uri
 from agentsite.readers.common.reader import Record
-from agentsite.readers.common.tools import replacement_diff
 from agentsite.readers.common.values import (
     attachment,
     integer,

@@ -8,10 +8,10 @@ from agentsite.model import Attachment, FileEdit, Prompt, Reply, Session, ToolCa
 from agentsite.readers.common.anthropic import model_id
 from agentsite.readers.common.documents import entry_id, fields_of, read_entries
 from agentsite.readers.common.draft import Draft
+from agentsite.readers.common.edits import replacement_diff
 from agentsite.readers.common.folders import path_of_uri
-from agentsite.readers.common.forks import Owners
+from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Capture, Family, Record
-from agentsite.readers.common.tools import replacement_diff
 from agentsite.readers.common.usage import counted_request
 from agentsite.readers.common.values import (
     attachment,
