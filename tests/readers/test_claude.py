@@ -1,6 +1,7 @@
 """One Claude Code log at a time."""
 
 import base64
+from datetime import timedelta
 
 import pytest
 from hypothesis import given
@@ -125,6 +126,33 @@ def test_outcomes_of_calls(read):
         ("ok", 0), ("failed", 2), ("declined", None), ("interrupted", None), ("pending", None),
     ]  # fmt: skip
     assert (calls[1].output, calls[2].feedback, session.ending) == ("boom", "Use uv", "pending")
+
+
+@pytest.mark.parametrize(
+    ("said", "seconds", "version", "status"),
+    [
+        ("please run the linter first", 30, "2.0.5", "declined"),
+        ("Wait, is https://shop.test up?", 30, "2.0.30", "declined"),
+        ("please run the linter first", 0, "2.0.5", "failed"),
+        ("please run the linter first", 30, "2.0.31", "failed"),
+        ("Command timed out after 2m 0s", 120, "2.0.5", "failed"),
+        ("make test: no rule", 30, "2.0.5", "failed"),
+        ("On branch main\nclean", 30, "2.0.5", "failed"),
+    ],
+)
+def test_a_refusal_that_was_logged_as_bare_text(read, said, seconds, version, status):
+    log = ClaudeLog(version=version).prompt("Go").call("Bash", {"command": "make"})
+    log.now += timedelta(seconds=seconds)
+    call = read(log.result(said, error=True)).steps[1]
+    assert (call.status, call.feedback) == (status, said if status == "declined" else "")
+
+
+def test_every_result_of_a_call_is_kept_even_on_disk(read, monkeypatch):
+    monkeypatch.setattr(step_list, "SPILL_AFTER", 1000)
+    log = ClaudeLog().prompt("Go").shell("tail -f log", "0").result("0")
+    for number in range(1, 30):
+        log.result(str(number))
+    assert read(log).steps[1].output.split("\n") == [str(number) for number in range(30)]
 
 
 def test_tool_inputs_become_shared_fields(read):

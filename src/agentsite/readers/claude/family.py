@@ -5,12 +5,14 @@ from functools import partial
 
 from agentsite.model import Session, session_key
 from agentsite.readers.claude.files import AGENT, LABEL, LOG, META, TOOL_RESULTS, is_record
-from agentsite.readers.claude.transcript import Shared, Transcript
+from agentsite.readers.claude.model_side import Shared
+from agentsite.readers.claude.transcript import Transcript
 from agentsite.readers.common.draft import Draft
+from agentsite.readers.common.folders import sidecar_fields
 from agentsite.readers.common.jsonl import RecordLines
 from agentsite.readers.common.lineage import depths, would_loop
-from agentsite.readers.common.reader import Capture, Family, Head, Record, read_text
-from agentsite.readers.common.values import parsed, table, text, timestamp
+from agentsite.readers.common.reader import Capture, Family, Head, Record
+from agentsite.readers.common.values import table, text, timestamp
 
 # The harness starts these on its own account.
 _HOUSEKEEPING = re.compile(r"agent-a(?:compact|prompt_suggestion)-")
@@ -30,8 +32,7 @@ def read_family(family: Family) -> list[Session]:
     metas: dict[str, Record] = {}
     for capture in [*_owners_first(mains), *subagents]:
         transcripts += _read_log(capture, family, shared)
-        if META in capture.streams:
-            metas[capture.head.key] = table(parsed(read_text(capture.streams[META])))
+        metas[capture.head.key] = sidecar_fields(capture.streams, META)
     shared.ledger.settle()
     _link_subagents(transcripts, metas, shared)
     sessions = [
@@ -113,7 +114,7 @@ def _link_subagents(
     callers = {
         call_id: transcript
         for transcript in reversed(transcripts)
-        for call_id in transcript.spawn_calls
+        for call_id in transcript.model.spawn_calls
     }
     parents: dict[str, str | None] = {each.session.key: each.session.parent for each in transcripts}
     adopt = partial(_adopt, callers, parents)
@@ -139,7 +140,8 @@ def _link_subagents(
             named = (call_id, text(call.arguments.get("name")))
             by_prompt.setdefault(call.text.strip(), []).append(named)
     for child, name in unlinked:
-        calls = by_prompt.get((child.instruction or "").strip(), []) if child.instruction else []
+        said = child.user.instruction
+        calls = by_prompt.get(said.strip(), []) if said else []
         chosen = next((call for call in calls if call[1] == name), calls[0] if calls else None)
         if chosen and adopt(child, chosen[0]):
             calls.remove(chosen)

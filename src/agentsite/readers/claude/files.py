@@ -103,7 +103,8 @@ def gather(paths: Iterable[str]) -> Iterator[Source]:
             sidecars = _tool_results(stem)
         elif (session := _session_folder(path)) and not os.path.exists(f"{session}.jsonl"):
             sidecars = _tool_results(session)
-        if "agent-" in stem and _is_plain_file(meta := f"{stem}.meta.json"):
+        meta = f"{stem}.meta.json"
+        if "agent-" in stem and os.path.isfile(meta) and not os.path.islink(meta):
             sidecars[META] = FileStream(meta)
         yield Source(path, sidecars)
 
@@ -119,10 +120,6 @@ def subagent_logs(path: str) -> Iterator[str]:
 
 def _session_folder(path: str) -> str:
     return path.rpartition(f"{os.sep}subagents{os.sep}")[0]
-
-
-def _is_plain_file(path: str) -> bool:
-    return os.path.isfile(path) and not os.path.islink(path)
 
 
 def _tool_results(session_folder: str) -> dict[str, FileStream | BytesStream]:

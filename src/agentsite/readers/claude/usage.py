@@ -1,7 +1,5 @@
 """Counts each of a family's model requests once."""
 
-from typing import Any
-
 from agentsite.model import Request, Session
 from agentsite.readers.common.reader import Record
 from agentsite.readers.common.values import count, table, tables, text
@@ -19,12 +17,13 @@ class _Response:
 
 class Ledger:
     def __init__(self) -> None:
-        self._responses: dict[str, list[_Response]] = {}
+        # By message id, then by request id: some gateways give all their messages one id.
+        self._responses: dict[str, dict[str, _Response]] = {}
         self._searches: list[tuple[Request, int]] = []
 
     def owner(self, message_id: str) -> Session | None:
         responses = self._responses.get(message_id)
-        return responses[0].owner if responses else None
+        return next(iter(responses.values())).owner if responses else None
 
     def add(
         self, record: Record, message: Record, session: Session, at: float | None, step: int
@@ -35,15 +34,16 @@ class Ledger:
             return None
         message_id = text(message.get("id")) or text(record.get("uuid"))
         request_id = text(record.get("requestId"))
-        known = self._responses.setdefault(message_id or f"#{len(self._responses)}", [])
-        for response in known:
+        known = self._responses.setdefault(message_id or f"#{len(self._responses)}", {})
+        if not (response := known.get(request_id)):
+            response = next(iter(known.values()), None)
             # A side question repeats its parent's messages under a new request id.
-            if request_id == response.request_id or not (request_id and response.request_id):
-                break
-            if record.get("isSidechain") and response.owner is not session:
-                break
-        else:
-            known.append(response := _Response(request_id, session, at, step))
+            if not response or (
+                request_id
+                and response.request_id
+                and (response.owner is session or not record.get("isSidechain"))
+            ):
+                known[request_id] = response = _Response(request_id, session, at, step)
         # Streamed lines repeat the usage as it grows.
         if count(usage.get("output_tokens")) > response.request.output:
             _fill(response, text(message.get("model")) or None, usage)
@@ -58,11 +58,11 @@ class Ledger:
         for request, searches in [pair for pair in self._searches if not pair[0].web_searches]:
             request.web_searches += searches
         for responses in self._responses.values():
-            for response in responses:
+            for response in responses.values():
                 response.owner.requests += [response.request, *response.advice]
 
 
-def _fill(response: _Response, model: str | None, usage: dict[str, Any]) -> None:
+def _fill(response: _Response, model: str | None, usage: Record) -> None:
     request = response.request
     _set_counts(request, model, usage)
     request.fast = usage.get("speed") == "fast"
@@ -80,7 +80,7 @@ def _fill(response: _Response, model: str | None, usage: dict[str, Any]) -> None
             response.advice.append(advice)
 
 
-def _set_counts(request: Request, model: str | None, usage: dict[str, Any]) -> None:
+def _set_counts(request: Request, model: str | None, usage: Record) -> None:
     request.model = model
     request.input = count(usage.get("input_tokens"))
     request.output = count(usage.get("output_tokens"))
@@ -91,6 +91,6 @@ def _set_counts(request: Request, model: str | None, usage: dict[str, Any]) -> N
     request.context = request.input + request.cache_read + request.cache_write
 
 
-def _context(usage: dict[str, Any]) -> int:
+def _context(usage: Record) -> int:
     names = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
     return sum(count(usage.get(name)) for name in names)

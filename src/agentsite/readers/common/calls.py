@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from agentsite.model import FileEdit, Question, Todo, ToolCall, ToolKind
@@ -87,7 +88,7 @@ class Arguments:
             self._left.pop(name, None)
 
     def rest(self) -> dict[str, Any]:
-        return table(shallow(self._left))
+        return table(shallow(self._left)) if self._left else {}
 
 
 def tool_call(name: str, given: Any, call_id: str = "", tools: ToolTable | None = None) -> ToolCall:
@@ -119,6 +120,7 @@ def tool_call(name: str, given: Any, call_id: str = "", tools: ToolTable | None 
     return call
 
 
+@lru_cache(maxsize=256)
 def _usual_kind(name: str) -> ToolKind:
     if name.startswith(("mcp_", "mcp-")):
         return "mcp"

@@ -45,6 +45,8 @@ class Draft:
         self._unfinished = False
         self._rewound: list[range] = []
         self._last_interruption = 0
+        # Text to add to a field of a step. Adding each piece as it came would take quadratic time.
+        self._additions: dict[tuple[int, str], list[str]] = {}
 
     def read(
         self, stream: Stream, is_record: Callable[[Record], bool], take: Callable[[Record], None]
@@ -116,6 +118,14 @@ class Draft:
             self.add_call(call := ToolCall("", "other", call_id, at=at))
         return call
 
+    def extend(self, call: ToolCall, field: str, more: str, separator: str = "\n") -> None:
+        """Add to a text of a call, where a later record must not replace what an earlier gave."""
+        if not (known := getattr(call, field)) or call.call_id not in self.calls:
+            setattr(call, field, known + separator + more if known else more)
+        elif more and more != known:
+            place = (self.calls[call.call_id], field)
+            self._additions.setdefault(place, []).extend((separator, more))
+
     def last(self) -> Step | None:
         """The latest step, to change."""
         return self.steps.edit(len(self.steps) - 1) if self.steps else None
@@ -127,17 +137,20 @@ class Draft:
 
     def rewind(self, first: int) -> None:
         """The user undid the steps from this one on."""
-        while self._rewound and self._rewound[-1].start >= first:
-            self._rewound.pop()
+        while self._rewound and self._rewound[-1].stop >= first:
+            first = min(first, self._rewound.pop().start)
         self._rewound.append(range(first, len(self.steps)))
 
     def interrupt(self, at: float | None) -> None:
         """The user stopped the turn, and with it the calls that were still running."""
-        for index in range(self._last_interruption, len(self.steps)):
+        self.stop_calls(self._last_interruption)
+        self._last_interruption = self.event("interruption", at)
+
+    def stop_calls(self, first: int) -> None:
+        for index in range(first, len(self.steps)):
             step = self.steps[index]
             if type(step) is ToolCall and step.status == "pending":
                 self.steps.edit(index).status = "interrupted"  # type: ignore[union-attr]
-        self._last_interruption = self.event("interruption", at)
 
     def subagent(self, own_id: str, call_id: str) -> "Draft":
         """Start a subagent whose records are in this session's log."""
@@ -162,6 +175,10 @@ class Draft:
     def finish(self) -> Session:
         for undone in self._rewound:
             self.abandon(undone)
+        while self._additions:
+            (index, field), pieces = self._additions.popitem()
+            step = self.steps.edit(index)
+            setattr(step, field, "".join([getattr(step, field), *pieces]))
         session = self.session
         session.ending = "truncated" if self._unfinished else self.ending or self._ending_of_steps()
         return session

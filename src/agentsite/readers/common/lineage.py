@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 Key = TypeVar("Key", bound=str)
 Take = Callable[[Record], None]
 
+UNCERTAIN_COPY = (
+    "This log begins with a copy of another session, whose own log is missing. "
+    "The copied steps and tokens cannot be told from its own, and are counted here."
+)
+
 
 def depths(parents: Mapping[Key, Key | None]) -> dict[Key, int]:
     """How many known ancestors each has. In a loop, the last one reached has none."""

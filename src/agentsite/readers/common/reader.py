@@ -181,6 +181,10 @@ class Links(NamedTuple):
     hashed_ties: Iterable[int] = ()
 
 
+def tied_by(*ids: str | None) -> Links:
+    return Links([each.encode(errors="replace") for each in ids if each])
+
+
 class Family(NamedTuple):
     captures: Sequence[Capture]
     # The notes that any capture has for each of these.
@@ -214,8 +218,7 @@ def _without_sidecars(paths: Iterable[str]) -> Iterable[Source]:
 
 
 def _link_to_parent(capture: Capture) -> Links:
-    ids = (capture.head.id, capture.head.parent_id)
-    return Links([each.encode(errors="replace") for each in ids if each])
+    return tied_by(capture.head.id, capture.head.parent_id)
 
 
 class Reader(NamedTuple):

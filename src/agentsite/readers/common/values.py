@@ -43,7 +43,9 @@ def integer(value: Any) -> int | None:
 
 
 def count(value: Any) -> int:
-    return max(integer(value) or 0, 0)
+    if type(value) is int and 0 <= value <= _LARGEST_COUNT:
+        return value
+    return 0 if value is None else max(integer(value) or 0, 0)
 
 
 def timestamp(value: Any) -> float | None:
