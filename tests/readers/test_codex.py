@@ -64,6 +64,24 @@ def test_injected_text(read, blocks, expected):
     assert outline(read(CodexLog().start().user(*blocks))) == expected
 
 
+def test_developer_messages_show_once_and_without_the_stock_instructions(read):
+    texts = [
+        "<permissions instructions>\nNo network.\n</permissions instructions>",
+        "<collaboration_mode>Default</collaboration_mode>",
+        "Deploys are frozen today.",
+        'Approved command prefix saved:\n- ["make"]',
+    ]
+    log = CodexLog().prompt("Go")
+    for text in [*texts, *texts, "<turn_aborted>Stopped.</turn_aborted>"]:
+        log.item("message", role="developer", content=[{"type": "input_text", "text": text}])
+    assert outline(read(log.event("turn_aborted"))) == [
+        "prompt Go",
+        "context Instructions Deploys are frozen today.",
+        'notice Approved command prefix saved - ["make"]',
+        "interruption",
+    ]
+
+
 def test_an_event_confirms_a_prompt_that_looks_injected(read):
     assert (
         outline(read(CodexLog().prompt("<my_task>x</my_task>")))[-1]

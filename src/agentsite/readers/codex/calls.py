@@ -5,24 +5,20 @@ import shlex
 from typing import Any
 
 from agentsite.model import ToolCall
-from agentsite.readers.common.calls import Arguments, ToolTable, question, todo
+from agentsite.readers.common import calls
+from agentsite.readers.common.calls import Arguments
 from agentsite.readers.common.edits import patch_edits, set_edits
 from agentsite.readers.common.reader import Record
 from agentsite.readers.common.values import items, parsed, readable, table, text
 
-_TOOLS: ToolTable = {
-    "shell": ("shell",),
+_TOOLS: calls.ToolTable = {
     "shell_command": ("shell",),
     "local_shell": ("shell",),
     "container.exec": ("shell",),
     "exec_command": ("shell",),
     "write_stdin": ("shell",),
-    "apply_patch": ("edit",),
-    "view_image": ("read", "path"),
-    "read_file": ("read", "file_path", "path"),
-    "list_dir": ("search", "dir_path", "path"),
-    "grep_files": ("search", "pattern"),
-    "update_plan": ("plan",),
+    "view_image": ("read",),
+    "grep_files": ("search",),
     "request_user_input": ("question",),
     "spawn_agent": ("subagent", "agent_type", "task_name"),
     "send_input": ("other", "target", "id"),
@@ -56,39 +52,29 @@ def tool_call(item: Record) -> ToolCall:
     namespace = text(item.get("namespace"))
     if namespace.startswith("mcp__"):
         name = f"{namespace.rstrip('_')}__{name.lstrip('_')}"
-    kind, *target_names = _TOOLS.get(name) or ("mcp" if "__" in name else "other",)
-    call = ToolCall(
-        name, kind, text(item.get("call_id") or item.get("id")), polling=name in _POLLING
-    )
+    call_id = text(item.get("call_id") or item.get("id"))
     if name == "exec" and "input" in item:
-        return _script(call, readable(item["input"]))
-    arguments = Arguments(item.get("input") or parsed(item.get("arguments")) or item.get("action"))
-    arguments.drop(*_TUNING)
-    call.target = arguments.text(*target_names)
-    if kind == "shell":
-        _shell(call, arguments)
-    elif kind == "edit":
-        patch = arguments.text("input", "patch")
-        set_edits(call, patch_edits(patch))
-        call.text = "" if call.edits else patch
-    elif kind == "plan":
-        call.text = arguments.text("explanation")
-        call.todos = [
-            todo(step.get("step"), step.get("status")) for step in arguments.tables("plan")
-        ]
-    elif kind == "question":
-        call.questions = [question(asked) for asked in arguments.tables("questions")]
+        return _script(ToolCall(name, "other", call_id), readable(item["input"]))
+    given = item.get("input") or item.get("arguments") or item.get("action")
+    call = calls.tool_call(name, given, call_id, {name: ("mcp",)} if "__" in name else _TOOLS)
+    call.polling = name in _POLLING
+    rest = Arguments(call.arguments)
+    rest.drop(*_TUNING)
+    if call.kind == "shell":
+        _shell(call, rest)
+    elif call.kind == "plan":
+        call.text, call.description = call.description, ""
     elif name in _MESSAGING:
-        call.text = arguments.text("message")
-    call.arguments = arguments.rest()
+        call.text = rest.text("message")
+    call.arguments = rest.rest()
     return call
 
 
 def _shell(call: ToolCall, arguments: Arguments) -> None:
-    command = arguments.peek("cmd") or arguments.peek("command")
+    command = call.target or arguments.peek("cmd") or arguments.peek("command")
     arguments.drop("cmd", "command")
     call.target = command_line(command)
-    call.description = arguments.text("justification")
+    call.description = arguments.text("justification") or call.description
     if not arguments.peek("chars"):
         arguments.drop("chars")
     # Older releases ran the patch tool as a command.

@@ -5,15 +5,11 @@ from agentsite.readers.codex.files import AGENT, LABEL, NAME, metadata, rollouts
 from agentsite.readers.codex.inheritance import Inheritance, Owners
 from agentsite.readers.codex.thread import Rollout, Thread
 from agentsite.readers.common.draft import Draft
-from agentsite.readers.common.lineage import depths
+from agentsite.readers.common.lineage import UNCERTAIN_COPY, depths
 from agentsite.readers.common.reader import Capture, Family, Record, Stream, read_text
 from agentsite.readers.common.values import integer, table, text
 
 _AUTOMATED_THREADS = ("guardian_review", "memory_consolidation", "automation")
-_UNCERTAIN_COPY = (
-    "This log begins with a copy of another session, whose own log is missing. "
-    "The copied steps and tokens cannot be told from its own, and are counted here."
-)
 
 _File = tuple[str, Stream, Record]  # a rollout's id, bytes and metadata
 
@@ -79,7 +75,7 @@ class _Reading:
             self._rollouts[name] = session, thread.read(stream, meta, inheritance)
             source = _fork_source(meta) or session.parent_id
             if inheritance.copied and not inheritance.skipped and source not in self._thread_ids:
-                draft.event("notice", None, "Uncertain totals", _UNCERTAIN_COPY)
+                draft.event("notice", None, "Uncertain totals", UNCERTAIN_COPY)
         if len(files) > 1:
             self._abandon_reverted(draft, files)
         given = (NAME in capture.streams and read_text(capture.streams[NAME])) or ""

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from itertools import islice
 from pathlib import Path
 
 from agentsite.readers.codex.names import INDEX, thread_names
+from agentsite.readers.common.folders import overridden
 from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import (
     BytesStream,
@@ -17,6 +17,7 @@ from agentsite.readers.common.reader import (
     Record,
     Source,
     Stream,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, tables, text
@@ -33,7 +34,7 @@ _CWD = re.compile(r"<cwd>([^<\n]+)</cwd>|Current working directory: ([^\n]+)")
 
 
 def codex_home(home: Path, env: Mapping[str, str]) -> Path:
-    return Path(env.get("CODEX_HOME") or home / ".codex").expanduser()
+    return overridden(env, "CODEX_HOME", home / ".codex")
 
 
 def roots(home: Path, env: Mapping[str, str]) -> list[Path]:
@@ -78,8 +79,8 @@ def gather(paths: Iterable[str]) -> Iterator[Source]:
 
 def metadata(stream: Stream) -> Record:
     """The first `session_meta`. Later ones describe a parent, or a resume."""
-    records = first_records(stream, lambda record: is_record(record) or is_old_header(record))
-    for record in islice(records, 8):
+    records = first_records(stream, lambda each: is_record(each) or is_old_header(each), most=8)
+    for record in records:
         if record.get("type") == "session_meta":
             return table(record.get("payload"))
         if is_old_header(record):
@@ -141,7 +142,7 @@ def link(capture: Capture) -> Links:
         meta = metadata(stream)
         base = table(meta.get("history_base")).get("thread_id")
         ties.update((rollout, text(meta.get("forked_from_id")), text(base)))
-    return Links([tie.encode(errors="replace") for tie in ties if tie])
+    return tied_by(*ties)
 
 
 def identify(record: Record) -> Hashable | None:

@@ -31,6 +31,7 @@ class Messages:
         self._draft = draft
         self._single: deque[tuple[LoggedAs, int]] = deque(maxlen=16)
         self._injected: deque[str] = deque(maxlen=4)
+        self._instructions: set[int] = set()
         self._may_repeat = False
         self._repeats: set[LoggedAs] = set()
 
@@ -47,13 +48,23 @@ class Messages:
         typed = []
         for block in texts:
             parts = list(user_text.classify(block))
-            for part in [block] if all_typed and not _has_text(parts) else parts:
+            for part in [block] if all_typed and str not in map(type, parts) else parts:
                 if isinstance(part, str):
                     typed.append(part)
                 else:
                     self._add_event(part, block, at)
         if typed or attachments:
             self._prompt(Prompt("\n\n".join(typed), attachments, at=at), "item")
+
+    def developer_item(self, item: Record, at: float | None) -> None:
+        """Instructions are sent again after each compaction, and shown the first time."""
+        for block in split_content(item.get("content"))[0]:
+            event = user_text.developer_event(block)
+            if event and event.kind == "interruption":
+                self.interrupted(at)
+            elif event and hash(block) not in self._instructions:
+                self._instructions.add(hash(block))
+                self._draft.event(event.kind, at, event.label, event.text, event.failed)
 
     def user_event(self, content: Any, at: float | None) -> None:
         texts, attachments = split_content(content)
@@ -133,7 +144,3 @@ class Messages:
                     twin.attachments = step.attachments or twin.attachments
                 return True
         return False
-
-
-def _has_text(parts: list[Event | str]) -> bool:
-    return any(isinstance(part, str) for part in parts)

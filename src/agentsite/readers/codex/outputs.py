@@ -17,7 +17,7 @@ _EXIT_CODE = re.compile(r"(?:Process exited with code|Exit code:) (-?\d{1,10})")
 _RUNNING = re.compile(r"running with (?:session|cell) ID (\w+)")
 _TRUNCATED = re.compile(r"\d (?:tokens|chars|bytes) truncated|\[\.\.\. omitted \d+ of \d+ lines")
 _DECLINED = re.compile(r"[^\n]{0,300}(?:rejected by (?:the )?user|rejected: user|Rejected\()")
-_INTERRUPTED = re.compile(r"(?:Wall time: [^\n]*\n)?(?:aborted(?: by user[^\n]*)?)\s*$")
+_INTERRUPTED = re.compile(r"(?:Wall time: [^\n]*\n)?(?:aborted(?: by user[^\n]*+)?)\s*+$")
 _FAILED = re.compile(
     r"(?:apply_patch verification|exec_command|write_stdin|execution|collab \w+|tool call) "
     r"(?:failed|error)|failed (?:in sandbox|to )"

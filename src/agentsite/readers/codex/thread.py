@@ -48,7 +48,6 @@ class Thread:
         self._turn_id = ""
         self._turn_start = 0
         self._mode = ""
-        self._undone: list[range] = []
         self._at: float | None = None
 
     def read(self, stream: Stream, meta: Record, inheritance: Inheritance) -> Rollout:
@@ -86,10 +85,6 @@ class Thread:
 
     def finish(self) -> Session:
         self._usage.end_turn()
-        done = 0
-        for undone in sorted(self._undone, key=lambda span: span.start):
-            self.draft.abandon(range(max(undone.start, done), undone.stop))
-            done = max(done, undone.stop)
         return self.draft.finish()
 
     def _track(self, kind: str, payload: Record, inherited: bool) -> bool:
@@ -141,6 +136,8 @@ class Thread:
                 # A copy of the log may have been taken before the event that ends the turn.
                 if item.get("phase") == "final_answer":
                     self.draft.ending = None
+            elif item.get("role") == "developer":
+                self.messages.developer_item(item, at)
         elif kind == "reasoning":
             self._thinking(items(item.get("summary")) + items(item.get("content")), "item")
         elif kind in _CALLS:
@@ -221,7 +218,7 @@ class Thread:
                 draft.ending = None if failed or not event.get("last_agent_message") else "finished"
             case "turn_aborted":
                 self.messages.in_turn = self.messages.reviewing = False
-                self._tools.interrupt(self._turn_start)
+                draft.stop_calls(self._turn_start)
                 self._turn_start = len(draft.steps)
                 if event.get("reason") != "review_ended":
                     self.messages.interrupted(at)
@@ -261,7 +258,7 @@ class Thread:
     def _roll_back(self, turns: int) -> None:
         starts = self.messages.turns
         if turns > 0 and starts:
-            self._undone.append(range(starts[-turns:][0], len(self.draft.steps)))
+            self.draft.rewind(starts[-turns:][0])
             del starts[-turns:]
 
 

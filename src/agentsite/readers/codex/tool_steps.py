@@ -49,8 +49,8 @@ class ToolSteps:
         call = self._draft.call_for_result(text(item.get("call_id")), at)
         outcome = outcome_of(item.get("output", item.get("tools")))
         # A script can report more than once.
-        earlier = call.output if call.ended_at and call.output != outcome.output else ""
-        call.output = f"{earlier}\n{outcome.output}" if earlier else outcome.output
+        call.output = call.output if call.ended_at else ""
+        self._draft.extend(call, "output", outcome.output)
         call.ended_at = at
         call.attachments += outcome.attachments
         call.incomplete = outcome.truncated
@@ -61,8 +61,8 @@ class ToolSteps:
             # The outcome is the command's, and not that of the call that waited for it.
             call.status, started.ended_at = "ok", at
             self._set_status(started, outcome)
-            if outcome.status == "failed":
-                started.output = f"{started.output}\n{outcome.output}".lstrip("\n")
+            if outcome.status == "failed" and not started.output.endswith(outcome.output):
+                self._draft.extend(started, "output", outcome.output)
         else:
             self._set_status(call, outcome)
         if call.kind == "subagent":
@@ -140,14 +140,6 @@ class ToolSteps:
         call = self._call_for(item, own, at)
         call.output = call.output or "\n".join(split_content(item.get("content_items"))[0])
         self._settle(call, item.get("status"), failed=item.get("success") is False)
-
-    def interrupt(self, since: int) -> None:
-        for index in range(since, len(self._draft.steps)):
-            step = self._draft.steps[index]
-            if isinstance(step, ToolCall) and step.status == "pending":
-                changed = self._draft.steps.edit(index)
-                assert isinstance(changed, ToolCall)
-                changed.status = "interrupted"
 
     def _call_for(
         self, event: Record, own: ToolCall, at: float | None, may_join_script: bool = True

@@ -1,4 +1,4 @@
-"""Tells what the user typed from what Codex injected under the user's role."""
+"""Tells what the user typed from what Codex injected, under the user's role or its own."""
 
 import re
 from collections.abc import Iterator
@@ -21,6 +21,12 @@ _WRAPPER = re.compile(r"\s*<(INSTRUCTIONS|skill|[a-z]+(?:_[a-z]+)+)(?: [^<>\n]*)
 _AGENTS_FILE = re.compile(r"\s*# AGENTS\.md[^\n<]*+\s*+(?=<INSTRUCTIONS>)")
 _IMAGE_FRAME = re.compile(r"<image\b[^>]*>|</image>")
 _IDE_REQUEST = "## My request for Codex:"
+# Codex's own manual for the model, which runs to 20 kB and is much the same in every session.
+_STOCK_TEXT = re.compile(
+    r"\s*(?:<(?:\w+[ _](?:instructions|mode)|app-context|model_switch|personality_spec|tools)>"
+    r"|You are (?:`/root|an agent in a team of agents)|Capabilities from the `)"
+)
+_APPROVAL = "Approved command prefix saved"
 _EXIT_CODE = re.compile(r"Exit code: (-?\d+)")
 
 
@@ -50,6 +56,18 @@ def classify(block: str) -> Iterator[Event | str]:
         return
     if rest and not rest.isspace():
         yield rest
+
+
+def developer_event(block: str) -> Event | None:
+    """What a hook, a memory or the user's settings told the model, or a rule the user saved."""
+    if not block.strip() or _STOCK_TEXT.match(block):
+        return None
+    if block.startswith(_APPROVAL):
+        return Event("notice", _APPROVAL, block.removeprefix(_APPROVAL).strip(":\n"))
+    match list(classify(block)):
+        case [Event() as event]:
+            return event
+    return Event("context", "Instructions", block.strip())
 
 
 def _wrapped(tag: str, inside: str) -> Event:
