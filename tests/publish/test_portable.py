@@ -100,20 +100,32 @@ def test_an_original_beats_a_copy_whichever_came_first(home, tmp_path):
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex"])
-def test_history_that_two_machines_both_hold_is_billed_once(tmp_path, agent):
+def test_history_that_two_machines_both_hold_is_shown_and_counted_once(tmp_path, agent):
     if agent == "claude":
-        source = ClaudeLog("source").turn("One").turn("Two")
-        fork = source.fork("fork").turn("Three")
+        source = ClaudeLog("source").turn("One").turn("Two, for ann@example.com")
+        fork = source.fork("fork")
+        fork.now += timedelta(hours=1)
     else:
-        source = CodexLog("source").turn("One").turn("Two")
+        source = CodexLog("source").turn("One").turn("Two, for ann@example.com")
         later = source.now + timedelta(hours=1)
-        fork = CodexLog("fork", start=later, forked_from_id=source.id)
-        fork.copy_history(source).turn("Three")
+        fork = CodexLog("fork", start=later, forked_from_id=source.id).copy_history(source)
+    fork.turn("Again")
+    source.prompt("Again")
+    if agent == "codex":
+        source.tokens(input=500)
     desk, laptop = machine(tmp_path, "desk", source), machine(tmp_path, "laptop", fork)
-    assert requests_in(desk, laptop) == 3
-    assert requests_in(desk, tmp_path / "home-laptop" / fork.place()) == 3
-    assert requests_in(laptop, tmp_path / "home-desk" / source.place()) == 3
-    assert requests_in(desk, machine(tmp_path, "whole", source, fork), laptop) == 3
+    own_logs = tmp_path / "home-desk" / source.place(), tmp_path / "home-laptop" / fork.place()
+    whole = machine(tmp_path, "whole", source, fork)
+    for paths in ((desk, laptop), (own_logs[0], laptop), (desk, whole, laptop)):
+        assert requests_in(*paths) == requests_in(*own_logs)
+        first, second = read_sessions(*paths)
+        assert (first.id, second.forked_from, second.forked_at) == (source.id, first.key, 4)
+        assert outline(second) == ["prompt Again", "reply Done."]
+        assert [request.step for request in second.requests] == [1]
+    # An original log keeps all that it holds, even a fork's.
+    first, second = read_sessions(desk, own_logs[1])
+    assert (first.id, first.forked_from, outline(second)) == (fork.id, None, ["prompt Again"])
+    assert requests_in(desk, own_logs[1]) == requests_in(*own_logs)
 
 
 def test_the_version_1_sample_opens(tmp_path):
