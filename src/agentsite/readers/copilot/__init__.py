@@ -19,6 +19,7 @@ from agentsite.readers.common.reader import (
     Record,
     Source,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, text
@@ -56,11 +57,10 @@ def _gather(paths: Iterable[str]) -> Iterator[Source]:
 
 
 def _capture(source: Source) -> Iterator[Capture]:
-    log = FileStream(source.path)
-    first = next(first_records(log, is_record), None)
-    if first is None and not os.path.getsize(source.path):
+    if not os.path.getsize(source.path):
         return
-    start = table(first.get("data")) if first and first.get("type") == "session.start" else {}
+    first = next(first_records(log := FileStream(source.path), is_record), {})
+    start = table(first.get("data")) if first.get("type") == "session.start" else {}
     folder, name = os.path.split(source.path)
     own_name = os.path.basename(folder) if name == _EVENTS else os.path.splitext(name)[0]
     context = table(start.get("context"))
@@ -77,7 +77,7 @@ def _link(capture: Capture) -> Links:
     """A fork copies its source's events with their ids."""
     records = first_records(capture.streams[LOG], is_record)
     prompt = next((record for record in records if record.get("type") == "user.message"), {})
-    return Links([(text(prompt.get("id")) or capture.head.key).encode()])
+    return tied_by(text(prompt.get("id")) or capture.head.key)
 
 
 def identify(record: Record) -> Hashable | None:

@@ -3,14 +3,18 @@
 import re
 from typing import Any
 
-from agentsite.model import Attachment, Question, ToolCall
-from agentsite.readers.common.calls import ToolTable, take_line_numbers, tool_call
+from agentsite.model import Attachment, ToolCall
+from agentsite.readers.common.calls import (
+    ToolTable,
+    set_exit_code,
+    take_line_numbers,
+    take_question,
+    tool_call,
+)
 from agentsite.readers.common.edits import use_diff
 from agentsite.readers.common.reader import Record
 from agentsite.readers.common.values import (
     attachment,
-    integer,
-    items,
     parsed,
     readable,
     table,
@@ -39,11 +43,9 @@ def make_call(name: str, given: Any, call_id: str) -> ToolCall:
     action = text(table(parsed(given)).get("command")) if name == "str_replace_editor" else ""
     call = tool_call(action or name, given, call_id, _TOOLS)
     call.name, call.polling = name, name in _POLLING
+    take_question(call, "choices")
     rest = call.arguments
-    if call.kind == "question" and "question" in rest:
-        choices = [readable(choice) for choice in items(rest.pop("choices", None))]
-        call.questions = [Question(readable(rest.pop("question")), choices)]
-    elif call.kind == "plan":
+    if call.kind == "plan":
         call.text = call.text or readable(rest.pop("summary", None) or rest.pop("todos", None))
     elif name == "task_complete":
         call.text = readable(rest.pop("summary", None))
@@ -76,12 +78,10 @@ def complete(call: ToolCall, data: Record, assets: dict[str, Attachment]) -> Non
 
 def _take_exit_code(call: ToolCall, data: Record) -> None:
     """A command that ran counts as a success in the log, whatever it returned."""
-    call.exit_code = integer(table(data.get("shellExecution")).get("exitCode"))
-    tail = max(len(call.output) - 200, 0)
-    if exited := _EXITED.search(call.output, tail):
-        call.exit_code, call.output = int(exited[1]), call.output[: exited.start()]
-    if call.exit_code and call.status == "ok":
-        call.status = "failed"
+    code = table(data.get("shellExecution")).get("exitCode")
+    if exited := _EXITED.search(call.output, max(len(call.output) - 200, 0)):
+        code, call.output = exited[1], call.output[: exited.start()]
+    set_exit_code(call, code)
 
 
 def attached(given: Record, assets: dict[str, Attachment]) -> Attachment:

@@ -1,6 +1,6 @@
 """Reads Copilot CLI's events into a session and its subagents."""
 
-from agentsite.model import Attachment, Event, Prompt, Session, Thinking
+from agentsite.model import Attachment, Event, Prompt, Session, Thinking, ToolCall
 from agentsite.readers.common.anthropic import model_id
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.jsonl import RecordLines
@@ -74,6 +74,7 @@ class _Log:
         self.main = Draft(capture.head, READER.label, capture.source, family.spool)
         # By the id of the call that started each.
         self.subagents: dict[str, Draft] = {}
+        self._callers: dict[str, Draft] = {}
         self._calls_by_agent: dict[str, str] = {}
         self._models: dict[str, str | None] = {}
         self._assets: dict[str, Attachment] = {}
@@ -165,8 +166,7 @@ class _Log:
         self._calls_by_agent[agent_id or call_id] = call_id
         if call_id in self.subagents:
             return
-        callers = (self.main, *reversed(self.subagents.values()))
-        parent = next((draft for draft in callers if call_id in draft.calls), self.main)
+        parent = self._callers.get(call_id, self.main)
         self.subagents[call_id] = child = parent.subagent(agent_id or call_id, call_id)
         child.session.role = text(data.get("agentName")) or None
         self._model(child, data.get("model"))
@@ -201,10 +201,14 @@ class _Log:
             self._think(draft, thought, at)
         draft.reply(data.get("content"), at, model)
         for asked in tables(data.get("toolRequests")):
-            name, call_id = text(asked.get("name")), text(asked.get("toolCallId"))
-            call = make_call(name, asked.get("arguments"), call_id)
-            call.at, call.model = at, model
-            draft.add_call(call)
+            self._add_call(draft, text(asked.get("name")), asked, at)
+
+    def _add_call(self, draft: Draft, name: str, asked: Record, at: float | None) -> ToolCall:
+        call = make_call(name, asked.get("arguments"), text(asked.get("toolCallId")))
+        call.at, call.model = at, self._model(draft)
+        draft.add_call(call)
+        self._callers[call.call_id] = draft
+        return call
 
     def _tool(self, draft: Draft, kind: str, data: Record, at: float | None) -> None:
         call_id = text(data.get("toolCallId"))
@@ -221,10 +225,8 @@ class _Log:
             complete(finished := draft.call_for_result(call_id, at), data, self._assets)
             finished.ended_at = at
         else:
-            if (call := draft.call(call_id)) is None:
-                call = make_call(text(data.get("toolName")), data.get("arguments"), call_id)
-                call.at, call.model = at, self._model(draft)
-                draft.add_call(call)
+            name = text(data.get("toolName"))
+            call = draft.call(call_id) or self._add_call(draft, name, data, at)
             call.kind = "mcp" if data.get("mcpServerName") else call.kind
 
     def _compaction(self, draft: Draft, data: Record, at: float | None) -> None:

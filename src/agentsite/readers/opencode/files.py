@@ -23,6 +23,7 @@ from agentsite.readers.common.reader import (
     Source,
     Stream,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.scanner import decoded
@@ -154,7 +155,7 @@ def _link(capture: Capture) -> Links:
         first = table(table(next(items, None)).get("info"))
         created = timestamp(first.get("time_created") or table(first.get("time")).get("created"))
         ties.append(f"began {created}" if created else None)
-    return Links([each.encode(errors="replace") for each in ties if each])
+    return tied_by(*ties)
 
 
 def _identify(record: Record) -> Hashable | None:

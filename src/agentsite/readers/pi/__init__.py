@@ -19,7 +19,9 @@ from agentsite.readers.common.reader import (
     Reader,
     Record,
     Source,
+    Stream,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, text
@@ -48,8 +50,8 @@ def _sniff(sample: Sample) -> bool:
     return any(map(_is_header, sample.records[:1]))
 
 
-def header_of(capture: Capture) -> Record:
-    first = next(first_records(capture.streams[LOG], is_record), {})
+def header_of(log: Stream) -> Record:
+    first = next(first_records(log, is_record), {})
     return first if first.get("type") == "session" else {}
 
 
@@ -64,21 +66,19 @@ def _id_in_name(name: str) -> str:
 
 
 def _capture(source: Source) -> Iterator[Capture]:
-    log = FileStream(source.path)
-    first = next(first_records(log, is_record), {})
     if os.path.getsize(source.path):
-        header = first if first.get("type") == "session" else {}
+        header = header_of(log := FileStream(source.path))
         session_id = text(header.get("id")) or _id_in_name(os.path.basename(source.path))
         head = Head(agent="pi", id=session_id, cwd=text(header.get("cwd")) or None)
         yield Capture(head, source.path, {LOG: log})
 
 
 def _link(capture: Capture) -> Links:
-    ties = [capture.head.id, source_id(header_of(capture))]
+    ties = [capture.head.id, source_id(header_of(capture.streams[LOG]))]
     # A fork of a fork that is gone still begins as the original does.
     for entry in islice(first_records(capture.streams[LOG], is_record), 1, 2):
         ties.append(f"{text(entry.get('id'))} {text(entry.get('timestamp'))}".strip())
-    return Links([each.encode(errors="replace") for each in ties if each])
+    return tied_by(*ties)
 
 
 def _identify(record: Record) -> Hashable | None:

@@ -1,12 +1,12 @@
-"""Pi's content blocks, and the results of its tools."""
+"""The results of Pi's tools."""
 
 import re
-from typing import Any
 
-from agentsite.model import Attachment, ToolCall
+from agentsite.model import ToolCall
+from agentsite.readers.common.chat import text_and_files
 from agentsite.readers.common.edits import use_diff
 from agentsite.readers.common.reader import Record
-from agentsite.readers.common.values import attachment, integer, readable, table, text
+from agentsite.readers.common.values import integer, readable, table, text
 
 _EXITED = re.compile(r"Command exited with code (-?\d{1,10})")
 _INTERRUPTED = ("Command aborted", "Operation aborted", "Skipped due to queued user message")
@@ -15,20 +15,8 @@ _READ_NOTES = ("[Showing lines ", "more lines in file. ")
 _DIFF_LINE = re.compile(r"([-+ ]) *(\d{1,9})(?: (.*))?")
 
 
-def split_content(content: Any) -> tuple[str, list[Attachment]]:
-    """A block of a kind that is not known is kept as JSON."""
-    texts, attachments = [], []
-    for item in content if type(content) is list else [content]:
-        block = table(item)
-        if block.get("type") == "image":
-            attachments.append(attachment(text(block.get("mimeType")), text(block.get("data"))))
-        else:
-            texts.append(readable(block.get("text", item)))
-    return "\n".join(texts), attachments
-
-
 def complete(call: ToolCall, result: Record) -> None:
-    call.output, call.attachments = split_content(result.get("content"))
+    call.output, call.attachments = text_and_files(result.get("content"))
     details = table(result.get("details"))
     before, _, last_line = call.output.rpartition("\n")
     call.incomplete = call.kind == "shell" and "fullOutputPath" in details

@@ -7,13 +7,14 @@ from typing import Any
 from agentsite.model import Attachment, Prompt, Session, session_key
 from agentsite.readers.common.branches import Branches
 from agentsite.readers.common.calls import tool_call
+from agentsite.readers.common.chat import text_and_files
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Family, Record, Stream
 from agentsite.readers.common.usage import counted_request
 from agentsite.readers.common.values import count, readable, table, tables, text, timestamp
 from agentsite.readers.pi import LOG, READER, header_of, is_record, source_id
-from agentsite.readers.pi.results import complete, split_content
+from agentsite.readers.pi.results import complete
 
 # Settings, and state that extensions keep. Replies name their own model.
 _NOT_SHOWN = ("session", "model_change", "thinking_level_change", "custom", "context_edit")
@@ -23,7 +24,7 @@ _FILE = re.compile(r'<file name="([^"\n]+)">\n?(.*?)\n?</file>\n?', re.S)
 
 def read_family(family: Family) -> list[Session]:
     owners = Owners(family)
-    headed = [(header_of(capture), capture) for capture in family.captures]
+    headed = [(header_of(capture.streams[LOG]), capture) for capture in family.captures]
     sessions = []
     for header, capture in sorted(
         headed, key=lambda pair: timestamp(pair[0].get("timestamp")) or 0
@@ -107,7 +108,7 @@ class _Transcript:
                 draft.unknown(f"message/{text(other)}")
 
     def _user(self, message: Record, at: float | None) -> None:
-        said, attachments = split_content(message.get("content"))
+        said, attachments = text_and_files(message.get("content"))
         position = 0
         while file := _FILE.match(said, position):
             position = file.end()
@@ -146,7 +147,7 @@ class _Transcript:
         self._count(message.get("usage"), at, model, min(first_step, len(draft.steps) - 1))
 
     def _custom(self, message: Record, at: float | None) -> None:
-        said, _ = split_content(message.get("content"))
+        said, _ = text_and_files(message.get("content"))
         label = text(message.get("customType"))
         self._draft.event("notice" if message.get("display") else "context", at, label, said)
 

@@ -7,7 +7,15 @@ from pathlib import Path
 from agentsite.readers.common.documents import part_identity
 from agentsite.readers.common.folders import overridden, sidecars_in
 from agentsite.readers.common.jsonl import first_records
-from agentsite.readers.common.reader import Capture, FileStream, Head, Links, Record, Source
+from agentsite.readers.common.reader import (
+    Capture,
+    FileStream,
+    Head,
+    Links,
+    Record,
+    Source,
+    tied_by,
+)
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, text
 from agentsite.readers.gemini import files as gemini
@@ -85,8 +93,8 @@ def fork_source(record: Record) -> str:
 
 def link(capture: Capture) -> Links:
     first = first_record(capture)
-    ids = (capture.head.parent_id or capture.head.id, fork_source(first), text(first.get("uuid")))
-    return Links([each.encode(errors="replace") for each in ids if each])
+    own_id = capture.head.parent_id or capture.head.id
+    return tied_by(own_id, fork_source(first), text(first.get("uuid")))
 
 
 def identify(record: Record) -> Hashable | None:

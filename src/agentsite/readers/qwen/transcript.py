@@ -127,7 +127,8 @@ class Transcript:
         command, last = text(payload.get("rawCommand")), self._draft.last()
         shown = (text(item.get("text")) for item in tables(payload.get("outputHistoryItems")))
         output = "\n".join(filter(None, shown))
-        if payload.get("phase") == "result" and isinstance(last, Event) and last.label == command:
-            last.text = "\n".join(filter(None, (last.text, output)))
+        is_result = payload.get("phase") == "result"
+        if is_result and isinstance(last, Event) and last.label == command and not last.text:
+            last.text = output
         else:
             self._draft.event("command", at, command, output)
