@@ -4,21 +4,17 @@ import shutil
 import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
 from agentsite.analysis.measure import Analyst
-from agentsite.render.catalog import newest_first
-from agentsite.render.dashboard.pages import render_dashboard
 from agentsite.render.session import SessionRenderer
-from agentsite.render.site import SiteInfo
 from agentsite.render.theme import Theme
 from tests.render.dashboard.invented import invent, summaries_of
 from tests.render.dashboard.reading import Shown
 from tests.support.browser import DESKTOP, file_url, visit
-from tests.support.summaries import NOW, SETTINGS, Files, lists_of
+from tests.support.summaries import NOW, SETTINGS, lists_of
 
 YEAR = 365 * 86_400
 ROUNDS = 5
@@ -54,17 +50,6 @@ TIME_CHANGE = """async (hash) => {
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   return performance.now() - start;
 }"""
-
-
-def time_writing(summaries):
-    times = []
-    for _ in range(ROUNDS):
-        theme, files = Theme(SETTINGS), Files()
-        start = time.process_time()
-        render_dashboard(theme, summaries, files, SiteInfo(NOW))
-        times.append((time.process_time() - start) * 1000)
-    size = sum(map(len, files.values())) / 1e6
-    print(f"write the pages and tables: {statistics.median(times):.0f} ms of CPU, {size:.1f} MB")
 
 
 class Tab:
@@ -141,10 +126,9 @@ def time_trends(browser, site):
 
 def main(count):
     families = invent(count, lambda chance: NOW - 86_400 - chance.uniform(0, YEAR), projects=80)
-    summaries = newest_first(summaries_of(families))
+    summaries = summaries_of(families)
     slots = sum(len(summary.slots) for summary in summaries)
     print(f"{count:,} sessions, {len(summaries) - count:,} subagents, {slots:,} slots")
-    time_writing(summaries)
     files = lists_of(summaries)
     write_recent_prose(families, summaries, files)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:

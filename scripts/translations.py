@@ -11,7 +11,6 @@ from pathlib import Path
 
 from agentsite.analysis import wording
 from agentsite.languages import ENGLISH, LANGUAGES
-from agentsite.render.dashboard.tables import PENALTY_NAMES
 from agentsite.render.session import events, previews
 from agentsite.render.strings import keys_in
 
@@ -24,7 +23,7 @@ def _looked_up() -> Iterator[str]:
     """Text that reaches `t` from a table, and so is in no call."""
     for table in (wording.OUTCOMES, wording.CONFIDENCES, wording.REASONS, wording.BASES):
         yield from table.values()
-    for table in (PENALTY_NAMES, events.VERBS, previews.VERBS):
+    for table in (wording.PENALTY_NAMES, events.VERBS, previews.VERBS):
         yield from table.values()
     for pairs in (wording.PENALTIES, wording.HINTS):
         yield from (many for _, many in pairs.values())

@@ -9,6 +9,10 @@ from agentsite.errors import AgentsiteError
 from tests.analysis.scenes import utc
 
 
+def quarters_of(calendar, day):
+    return range(*map(quarter_of, calendar.bounds((day - date(1970, 1, 1)).days)))
+
+
 @pytest.mark.parametrize(
     ("zone", "day", "hours"),
     [
@@ -22,16 +26,16 @@ from tests.analysis.scenes import utc
 )
 def test_a_day_is_exactly_its_quarters(zone, day, hours):
     calendar = Calendar(zone)
-    first, after = map(quarter_of, calendar.bounds(day))
-    found = [q for q in range(first - 100, after + 100) if calendar.day(q) == day]
-    assert found == list(range(first, after))
+    own = quarters_of(calendar, day)
+    found = [q for q in range(own.start - 100, own.stop + 100) if calendar.day(q) == day]
+    assert found == list(own)
     assert len(found) == hours * 4
 
 
 def test_an_hour_is_skipped_in_spring_and_doubled_in_autumn():
     calendar = Calendar("Europe/Berlin")
     for day, quarters in ((date(2026, 3, 29), 0), (date(2026, 10, 25), 8)):
-        hours = Counter(map(calendar.hour, range(*map(quarter_of, calendar.bounds(day)))))
+        hours = Counter(calendar.hour(quarter) % 24 for quarter in quarters_of(calendar, day))
         assert (hours[1], hours[2], hours[3]) == (4, quarters, 4)
 
 

@@ -97,6 +97,24 @@ def test_declined_calls_cost_nothing():
     assert charged(*(run(status="declined") for _ in range(7))) == {}
 
 
+def test_redirecting_the_agent_costs_points_once_it_is_a_pattern():
+    def rounds(count, status="ok", text="No, mend the lexer first"):
+        steps = (lambda: run(status=status), lambda: Event(kind="interruption"), lambda: ask(text))
+        return [step() for _ in range(count) for step in steps]
+
+    assert charged(*rounds(3)) == {"redirections": (15, [3, 6, 9])}
+    assert charged(*rounds(2)) == {}
+    assert charged(*rounds(5, status="declined")) == {}
+    assert charged(*rounds(5, text="continue")) == {}
+
+
+@pytest.mark.parametrize(("complaints", "needs_a_look"), [(2, False), (3, True)])
+def test_a_user_who_keeps_complaining_gets_a_look_whatever_the_grade(complaints, needs_a_look):
+    steps = [step for _ in range(complaints) for step in (ask("It still doesn't work"), say())]
+    summary = measure(ask(), say(), *steps)
+    assert (summary.health.grade, summary.needs_a_look) == ("A", needs_a_look)
+
+
 def test_a_recovered_failure_weighs_less():
     assert charged(fail("pytest"), edit(), run("uv run pytest")) == {"recovered_failures": (1, [1])}
     assert charged(fail("pytest"), run("ls")) == {"tool_failures": (3, [1])}
@@ -123,7 +141,7 @@ def test_calls_sent_together_are_no_streak():
 
 def test_length_is_not_punished():
     def points(rounds):
-        steps = [step for _ in range(rounds) for step in (fail(), edit(f"{rounds}.py"), *reads(23))]
+        steps = [step for _ in range(rounds) for step in (fail(), edit(f"{rounds}.py"), *reads(48))]
         return charged(*steps)["tool_failures"][0]
 
     assert points(1) == points(40) == 3
@@ -160,7 +178,7 @@ def test_only_a_compaction_inside_a_turn_is_charged():
 def test_context_pressure(model, context, logged, window, is_charged):
     requests = [Request(at=START, model=model, step=1, context=context)]
     summary = measure(ask(), say(), requests=requests, context_window=logged)
-    assert (summary.peak_context, summary.context_window) == (context, window)
+    assert summary.context_window == window
     assert [p.kind for p in summary.health.penalties] == ["context_pressure"] * is_charged
     assert ("context" in summary.health.basis) == bool(window)
 

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentsite.analysis.summary import Summary
-from agentsite.analysis.timing import active_intervals
 from agentsite.model import Ending, Event, EventKind, Request, Status, Thinking, ToolCall
 from tests.analysis.scenes import (
     MODEL,
@@ -101,7 +100,6 @@ def test_a_long_build_counts_in_full_and_a_pause_not_at_all():
     steps = timed([ask(), build, say(at=START + 2420), ask(at=night), say()])
     summary = measure(*steps)
     assert summary.intervals == [(START, START + 2420), (night, night + 10)]
-    assert summary.intervals == active_intervals(make_session(steps))
     assert summary.active_seconds == 2430
     assert [slot.active_seconds for slot in summary.slots] == [900, 900, 620, 10]
     assert [(t.first_response, t.seconds, t.tool_calls) for t in summary.turns] == [

@@ -74,6 +74,15 @@ def test_an_unpriced_project_is_not_free():
     assert texts(soup(site["projects/index.html"]), "tbody tr")[-1].endswith("Unpriced")
 
 
+def test_a_total_says_when_a_subagent_makes_it_too_low():
+    family = [talk("Main"), talk("Helper", parent=key_of("Main"), model="nobody-prices-this")]
+    site = lists_of(summarise([*family, talk("Alone")]))
+    catalog = chunk(site, "catalog")
+    low = dict(zip(catalog["title"], catalog["totalCostIsLow"], strict=True))
+    assert low == {"Main": True, "Helper": True, "Alone": False}
+    assert texts(soup(site["projects/index.html"]), "tbody tr")[0].endswith("$0.03+")
+
+
 def test_a_project_name_never_chooses_a_file_name():
     names = ["index", "unknown", "../up", "CON", "shop", "Shop"]
     pages = {project_page(name) for name in names}

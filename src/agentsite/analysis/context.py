@@ -11,8 +11,7 @@ NEARLY_FULL = 0.9
 
 
 class ContextUse(NamedTuple):
-    peak: int | None = None
-    # The window at the peak.
+    # The one that the largest prompt had to fit in.
     window: int | None = None
     # The requests that record their size, and the steps of those that nearly filled the window.
     measured: int = 0
@@ -41,7 +40,7 @@ def measure_context(
         if (window := windows[model]) and size > NEARLY_FULL * window
     )
     fullest = max(peaks, key=peaks.__getitem__)
-    return ContextUse(peaks[fullest], windows[fullest], len(sized), tuple(crowded))
+    return ContextUse(windows[fullest], len(sized), tuple(crowded))
 
 
 def mid_turn_compactions(trace: Trace) -> list[int]:

@@ -1,10 +1,12 @@
 """Places quarter-hours in the days and hours of the user's time zone."""
 
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from agentsite.analysis.summary import QUARTER_SECONDS
 from agentsite.errors import AgentsiteError
+
+_EPOCH = date(1970, 1, 1).toordinal()
 
 
 def find_zone(name: str | None) -> tzinfo:
@@ -43,29 +45,26 @@ def _local_zone() -> tzinfo:
 
 
 class Calendar:
-    """Pass `settings.timezone`."""
+    """Its hours and days are counted from 1970 on the local clock, as the browser gets them."""
 
     def __init__(self, timezone: str | None) -> None:
         self.zone = find_zone(timezone)
         self.name = str(self.zone)
-        self._local: dict[int, datetime] = {}
-
-    def local(self, quarter: int) -> datetime:
-        """When a quarter-hour begins on the local clock."""
-        if quarter not in self._local:
-            self._local[quarter] = datetime.fromtimestamp(quarter * QUARTER_SECONDS, self.zone)
-        return self._local[quarter]
-
-    def day(self, quarter: int) -> date:
-        return self.local(quarter).date()
+        self._hours: dict[int, int] = {}
 
     def hour(self, quarter: int) -> int:
-        return self.local(quarter).hour
+        if (hour := self._hours.get(quarter)) is None:
+            moment = datetime.fromtimestamp(quarter * QUARTER_SECONDS, self.zone)
+            hour = self._hours[quarter] = (moment.toordinal() - _EPOCH) * 24 + moment.hour
+        return hour
+
+    def day(self, quarter: int) -> date:
+        return date.fromordinal(_EPOCH + self.hour(quarter) // 24)
 
     def day_at(self, seconds: float) -> date:
         return self.day(int(seconds // QUARTER_SECONDS))
 
-    def bounds(self, day: date) -> tuple[float, float]:
+    def bounds(self, day: int) -> tuple[float, float]:
         """When a day starts and when the next one does. They are not always 24 hours apart."""
-        start, end = (datetime.combine(d, time(), self.zone) for d in (day, day + timedelta(1)))
-        return start.timestamp(), end.timestamp()
+        midnight = datetime.fromordinal(_EPOCH + day).replace(tzinfo=self.zone)
+        return midnight.timestamp(), (midnight + timedelta(1)).timestamp()

@@ -8,15 +8,16 @@ from agentsite.analysis.hints import find_hints
 from agentsite.analysis.outcome import Verdict
 from agentsite.analysis.summary import Failure, Grade, Health, Penalty
 from agentsite.analysis.text import plain_text
-from agentsite.analysis.trace import AGENT_KINDS, Call, Trace
+from agentsite.analysis.titles import asked, is_meaningful
+from agentsite.analysis.trace import AGENT_KINDS, Beat, Call, Trace
 from agentsite.analysis.work import Work
 
 
 class _Charge(NamedTuple):
-    points: int  # for each occurrence, in a session of up to `calls` calls
+    points: int  # for each occurrence
     cap: int
-    # In a longer session the points are a rate for this many calls.
-    calls: int = 25
+    # In a session with more calls than this, the points are a rate for this many.
+    per: int = 50
 
 
 _OUTCOME_POINTS = {"errored": 30, "abandoned": 15}
@@ -25,14 +26,16 @@ _CHARGES = {
     "failure_streak": _Charge(5, 20),
     "tool_failures": _Charge(3, 20),
     "recovered_failures": _Charge(1, 10),
-    "edit_churn": _Charge(4, 20, calls=50),
-    "mid_task_compactions": _Charge(8, 16, calls=100),
+    "edit_churn": _Charge(4, 20),
+    "mid_task_compactions": _Charge(8, 16, per=100),
+    "redirections": _Charge(5, 20, per=200),
 }
 _CONTEXT_POINTS = 10
 # The share of requests with a nearly full context at which that penalty is charged in full.
 _CROWDED_SHARE = 0.5
 _RUN_LENGTH = 3
 _CHURN_REWORKS = 3
+_EVIDENCE_LENGTH = 120
 _GRADES: tuple[tuple[int, Grade], ...] = ((90, "A"), (75, "B"), (60, "C"), (40, "D"))
 
 
@@ -58,6 +61,7 @@ def assess_health(
     penalties = [
         *_outcome_penalty(trace, verdict),
         *_failure_penalties(trace, failures),
+        *_redirection_penalty(trace),
         *_churn_penalty(trace, work),
         *_context_penalty(trace, context),
     ]
@@ -68,7 +72,7 @@ def assess_health(
         "outcome": True,
         "tools": any(call.status not in ("pending", "unrecorded") for call in trace.calls),
         "edits": bool(work.edits),
-        "context": bool(context.peak and context.window),
+        "context": bool(context.measured and context.window),
     }
     health.basis = [name for name, present in recorded.items() if present]
     return health
@@ -76,7 +80,7 @@ def assess_health(
 
 def _scaled(trace: Trace, kind: str, count: int, steps: list[int], evidence: str = "") -> Penalty:
     charge = _CHARGES[kind]
-    points = count * charge.points * charge.calls / max(len(trace.calls), charge.calls)
+    points = count * charge.points * charge.per / max(len(trace.calls), charge.per)
     return Penalty(kind, min(charge.cap, int(points + 0.5)), steps, evidence, count)
 
 
@@ -86,9 +90,9 @@ def _outcome_penalty(trace: Trace, verdict: Verdict) -> list[Penalty]:
     beat = trace.beats[verdict.step]
     if isinstance(beat, Call):
         call = trace.tool_call(beat)
-        evidence = plain_text(call.target or call.name, 120)
+        evidence = plain_text(call.target or call.name, _EVIDENCE_LENGTH)
     else:
-        evidence = plain_text(trace.text(beat), 120)
+        evidence = plain_text(trace.text(beat), _EVIDENCE_LENGTH)
     points = _OUTCOME_POINTS[verdict.outcome]
     return [Penalty(f"outcome_{verdict.outcome}", points, [verdict.step], evidence)]
 
@@ -157,6 +161,27 @@ def _attempts(trace: Trace, steps: list[int]) -> int:
         attempts += answered_at is None or call.at is None or call.at >= answered_at
         answered_at = call.ended_at
     return attempts
+
+
+def _redirection_penalty(trace: Trace) -> list[Penalty]:
+    """The user stopped the agent at work and told it something else, again and again."""
+    redirections: list[Beat] = []
+    working = stopped = False
+    for beat in trace.beats:
+        if isinstance(beat, Call):
+            # Declining a call is part of approving the others, though it stops the agent too.
+            working, stopped = beat.status != "declined", False
+        elif beat.kind == "interruption":
+            stopped = working
+        elif beat.kind == "prompt" and (stopped or not beat.queued):
+            if stopped and is_meaningful(trace.text(beat)):
+                redirections.append(beat)
+            working = stopped = False
+    if len(redirections) < _RUN_LENGTH:
+        return []
+    steps = [beat.step for beat in redirections]
+    evidence = asked(trace.text(redirections[0]), _EVIDENCE_LENGTH)
+    return [_scaled(trace, "redirections", len(steps), steps, evidence)]
 
 
 def _churn_penalty(trace: Trace, work: Work) -> list[Penalty]:

@@ -10,7 +10,8 @@ from agentsite.analysis.trace import Trace
 _SEARCHED = 400
 _FRUSTRATION = re.compile(
     r"!!!|\?\?\?|\b(?:wtf|come on|why won['’]?t|(?:doesn['’]?t|does not|didn['’]?t) work"
-    r"|still (?:broken|failing|fails|not working)|same error|you broke|fuck\w*)\b"
+    r"|still (?:broken|failing|fails|not working)|same error|you broke"
+    r"|idiot|stupid|annoying|fuck\w*)\b"
 )
 _CODE_TASK = re.compile(r"\b(?:implement|fix|debug|refactor|update|change|add|remove|rewrite)\b")
 _SPECIFIC = re.compile(

@@ -11,7 +11,7 @@ from agentsite.analysis.outcome import current_state, judge_outcome
 from agentsite.analysis.prices import PriceList
 from agentsite.analysis.rates import Rates, request_cost
 from agentsite.analysis.slots import make_slots
-from agentsite.analysis.summary import UNNAMED_MODEL, Slot, Summary, Tokens
+from agentsite.analysis.summary import UNNAMED_MODEL, Slot, Summary, Tokens, known_sum, pack_rows
 from agentsite.analysis.text import plain_text
 from agentsite.analysis.timing import Activity
 from agentsite.analysis.titles import asked, make_title, request_beat
@@ -40,8 +40,9 @@ class Analyst:
         for summary in reversed(summaries):
             del by_key[summary.key]
             parent = by_key.get(summary.parent) if summary.parent else None
-            if parent and summary.total_cost_usd is not None:
-                parent.total_cost_usd = (parent.total_cost_usd or 0.0) + summary.total_cost_usd
+            if parent:
+                parent.total_cost_usd = known_sum((parent.total_cost_usd, summary.total_cost_usd))
+                parent.total_cost_is_low |= summary.total_cost_is_low
         self._prices.save()
         return summaries
 
@@ -76,9 +77,9 @@ class Analyst:
         request = request_beat(trace)
         replies = (b for b in reversed(trace.beats) if b.kind == "reply" and not b.abandoned)
         answer = next(replies, None)
-        priced = [cost for cost in costs if cost is not None]
-        cost = sum(priced) if priced else None
-        unpriced = (slot for slot in slots if slot.unpriced_requests)
+        cost = known_sum(costs)
+        unpriced = {slot.model or UNNAMED_MODEL for slot in slots if slot.unpriced_requests}
+        input_unrecorded = _input_unrecorded(session)
         return Summary(
             key=session.key,
             id=session.id,
@@ -116,22 +117,22 @@ class Analyst:
             tokens=_tokens(slots) if session.requests else None,
             cost_usd=cost,
             total_cost_usd=cost,
-            input_unrecorded=_input_unrecorded(session),
-            unpriced_models=sorted({slot.model or UNNAMED_MODEL for slot in unpriced}),
-            files=work.files,
-            commits=work.commits,
+            unpriced_models=sorted(unpriced),
+            input_unrecorded=input_unrecorded,
+            total_cost_is_low=bool(unpriced) or input_unrecorded != "none",
+            context_window=context.window,
             pull_requests=session.pull_requests,
             health=assess_health(trace, judge_outcome(trace, state), failures, work, context),
-            slots=slots,
-            turns=measure_turns(trace, activity),
-            failures=failures,
-            declines=find_declines(trace),
-            skills=work.skills,
-            intervals=activity.intervals,
-            interruption_steps=[beat.step for beat in trace.of_kind("interruption")],
-            compaction_steps=[beat.step for beat in trace.of_kind("compaction")],
-            peak_context=context.peak,
-            context_window=context.window,
+            rows=pack_rows(
+                files=work.files,
+                commits=work.commits,
+                slots=slots,
+                turns=measure_turns(trace, activity),
+                failures=failures,
+                declines=find_declines(trace),
+                skills=work.skills,
+                intervals=activity.intervals,
+            ),
         )
 
 

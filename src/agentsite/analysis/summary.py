@@ -6,9 +6,10 @@ epoch, divided by 900 and rounded down. Every time zone's days and hours are mad
 the one that was at work, or that answered the prompt.
 """
 
-from typing import Literal
+from collections.abc import Callable, Iterable
+from typing import Generic, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from agentsite.model import Ending, Problem, ToolKind
 from agentsite.model.steps import SessionKey
@@ -17,10 +18,19 @@ Grade = Literal["A", "B", "C", "D", "F"]
 Outcome = Literal["completed", "abandoned", "errored", "interrupted", "unknown"]
 Confidence = Literal["low", "medium", "high"]
 SessionStatus = Literal["needs_you", "running", "idle", "unclean", "unreadable"]
+Interval = tuple[float, float]
+Row = TypeVar("Row")
 
 QUARTER_SECONDS = 900
 # Stands in `unpriced_models` for requests whose log names no model.
 UNNAMED_MODEL = "unknown"
+_TELLING_COMPLAINTS = 3
+
+
+def known_sum(values: Iterable[float | None]) -> float | None:
+    """Unknown only if every value is."""
+    known = [value for value in values if value is not None]
+    return sum(known) if known else None
 
 
 class Tokens(Struct, gc=False):
@@ -196,6 +206,45 @@ class Health(Struct, omit_defaults=True, gc=False):
     # What the log gave to judge by, as keys of `wording.BASES`.
     basis: list[str] = []
 
+    @property
+    def complaints(self) -> int:
+        """How many prompts sound frustrated, if that is too many to be chance."""
+        count = sum(len(hint.steps) for hint in self.hints if hint.kind == "frustration")
+        return count if count >= _TELLING_COMPLAINTS else 0
+
+
+class PackedRows(Struct, kw_only=True, array_like=True, gc=False):
+    """The lists that grow with a session, as MessagePack.
+
+    A build holds every session's Summary, and as objects these take five times the memory.
+    """
+
+    files: bytes
+    commits: bytes
+    slots: bytes
+    turns: bytes
+    failures: bytes
+    declines: bytes
+    skills: bytes
+    intervals: bytes
+
+
+def pack_rows(**lists: object) -> PackedRows:
+    return PackedRows(**{name: msgpack.encode(rows) for name, rows in lists.items()})
+
+
+class _Unpacked(Generic[Row]):
+    """A Summary's list of the same name in `PackedRows`. Each read of it makes a new list."""
+
+    def __init__(self, shape: type[list[Row]]) -> None:
+        self._decode: Callable[[bytes], list[Row]] = msgpack.Decoder(shape).decode
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, summary: "Summary", owner: type) -> list[Row]:
+        return self._decode(getattr(summary.rows, self._name))
+
 
 class Summary(Struct, kw_only=True, array_like=True, gc=False):
     """Counts are the session's own: neither its subagents' nor history that it inherited."""
@@ -248,27 +297,26 @@ class Summary(Struct, kw_only=True, array_like=True, gc=False):
     total_cost_usd: float | None
     unpriced_models: list[str]
     # Of how many requests the log has only the output. Tokens and cost are then too low.
-    input_unrecorded: Literal["none", "some", "all"] = "none"
+    input_unrecorded: Literal["none", "some", "all"]
+    # The total leaves out an unpriced model or unrecorded input, its own or a subagent's.
+    total_cost_is_low: bool
+    # The size in tokens that its largest prompt had to fit in.
+    context_window: int | None
 
-    files: list[FileTouch]
-    commits: list[Commit]
     pull_requests: list[str]
     health: Health
 
+    rows: PackedRows
+    files = _Unpacked(list[FileTouch])
+    commits = _Unpacked(list[Commit])
     # In order of time. Filters by date and model select among these and the rows below.
-    slots: list[Slot] = []
-    turns: list[Turn] = []
-    failures: list[Failure] = []
-    declines: list[Decline] = []
-    skills: list[SkillUse] = []
+    slots = _Unpacked(list[Slot])
+    turns = _Unpacked(list[Turn])
+    failures = _Unpacked(list[Failure])
+    declines = _Unpacked(list[Decline])
+    skills = _Unpacked(list[SkillUse])
     # When it was active, as ordered, disjoint (start, end) times. They add up to `active_seconds`.
-    intervals: list[tuple[float, float]] = []
-
-    interruption_steps: list[int] = []
-    compaction_steps: list[int] = []
-    # The largest prompt in tokens, and the window that it had to fit in.
-    peak_context: int | None = None
-    context_window: int | None = None
+    intervals = _Unpacked(list[Interval])
 
     @property
     def single_turn(self) -> bool:
@@ -276,8 +324,8 @@ class Summary(Struct, kw_only=True, array_like=True, gc=False):
 
     @property
     def needs_a_look(self) -> bool:
-        """It ended in an error, or its grade is C or worse."""
-        return self.health.outcome == "errored" or self.health.grade in ("C", "D", "F")
+        """Its grade is C or worse, as after any error, or its user kept complaining."""
+        return self.health.grade in ("C", "D", "F") or self.health.complaints > 0
 
     @property
     def page(self) -> str:

@@ -3,10 +3,9 @@
 from bisect import bisect_right
 from itertools import accumulate, pairwise
 
-from agentsite.analysis.trace import AGENT_KINDS, Call, Trace, trace_session
-from agentsite.model import Session, Status, ToolCall, ToolKind
-
-Interval = tuple[float, float]
+from agentsite.analysis.summary import Interval
+from agentsite.analysis.trace import AGENT_KINDS, Call, Trace
+from agentsite.model import Status, ToolCall, ToolKind
 
 # A longer gap is a pause, and adds nothing.
 PAUSE_SECONDS = 5 * 60
@@ -34,11 +33,6 @@ def _run_seconds(
         return None
     limit = LONGEST_RUN_SECONDS if kind in _CAN_RUN_LONG else PAUSE_SECONDS
     return end - start if 0 <= end - start <= limit else None
-
-
-def active_intervals(session: Session) -> list[Interval]:
-    """Ordered and disjoint. The same as its Summary's `intervals`."""
-    return Activity(trace_session(session)).intervals
 
 
 class Activity:

@@ -3,7 +3,7 @@
 A pair is the singular and the plural, for `tn(one, many, n)`.
 """
 
-from agentsite.analysis.summary import Confidence, Outcome, SessionStatus
+from agentsite.analysis.summary import Confidence, Outcome
 
 OUTCOMES: dict[Outcome, str] = {
     "completed": "Completed",
@@ -17,14 +17,6 @@ CONFIDENCES: dict[Confidence, str] = {
     "low": "low confidence",
     "medium": "medium confidence",
     "high": "high confidence",
-}
-
-STATUSES: dict[SessionStatus, str] = {
-    "needs_you": "Needs you",
-    "running": "Running",
-    "idle": "Idle",
-    "unclean": "Ended uncleanly",
-    "unreadable": "Unreadable",
 }
 
 REASONS = {
@@ -61,6 +53,7 @@ PENALTIES = {
         "{n} calls failed and were not retried with success",
     ),
     "recovered_failures": ("{n} call failed, then worked", "{n} calls failed, then worked"),
+    "redirections": ("The user stopped and redirected the agent {n} times",) * 2,
     "edit_churn": (
         "{n} file was reworked again and again",
         "{n} files were reworked again and again",
@@ -73,6 +66,20 @@ PENALTIES = {
         "The context was nearly full for {n} request",
         "The context was nearly full for {n} requests",
     ),
+}
+
+# Their headings in a chart.
+PENALTY_NAMES = {
+    "outcome_errored": "Ended in an error",
+    "outcome_abandoned": "Left unfinished",
+    "retry_loop": "Repeated a failure unchanged",
+    "failure_streak": "Failures in a streak",
+    "tool_failures": "Failures never put right",
+    "recovered_failures": "Failures put right",
+    "redirections": "Stopped and redirected",
+    "edit_churn": "Files reworked again and again",
+    "mid_task_compactions": "Compacted in mid-turn",
+    "context_pressure": "Context nearly full",
 }
 
 HINTS = {

@@ -1,108 +1,99 @@
 """One compact row for each session, which lists, the palette and search filters all read."""
 
 from collections.abc import Sequence
-from datetime import date
+from functools import cache
+from operator import attrgetter
 
 from agentsite.analysis.days import Calendar
-from agentsite.analysis.summary import Summary
-from agentsite.analysis.wording import PENALTIES, REASONS
-from agentsite.output.chunks import write_chunk
-from agentsite.output.writer import Writer
+from agentsite.analysis.summary import Health, Summary
+from agentsite.analysis.wording import HINTS, PENALTIES, REASONS
 from agentsite.render.projects import project_page
 from agentsite.render.strings import Strings
 
 # As much of the final answer as a row of a list can show.
 ANSWER_LENGTH = 140
-# The catalogue is rewritten by every build, so it is compressed quickly.
-LEVEL = 3
 
-_EPOCH = date(1970, 1, 1).toordinal()
+# The columns that are a Summary's attribute as it is.
+_ATTRIBUTES = {
+    "key": "key",
+    "title": "title",
+    "project": "project",
+    "branch": "branch",
+    "worktree": "worktree",
+    "agent": "agent",
+    "agentLabel": "agent_label",
+    "machine": "machine",
+    "models": "models",
+    "parent": "parent",
+    "forkedFrom": "forked_from",
+    "archived": "archived",
+    "automated": "automated",
+    "unreadable": "problem_count",
+    "ending": "ending",
+    "status": "status",
+    "prompts": "prompts",
+    "messages": "messages",
+    "toolCalls": "tool_calls",
+    "requestStep": "request_step",
+    "answerStep": "answer_step",
+    "totalCostIsLow": "total_cost_is_low",
+    "outcome": "health.outcome",
+    "score": "health.score",
+    "grade": "health.grade",
+    "needsALook": "needs_a_look",
+}
 
 
 def newest_first(summaries: Sequence[Summary]) -> list[Summary]:
     return sorted(summaries, key=lambda s: (-(s.ended_at or s.started_at or 0), s.key))
 
 
-def write_catalog(
-    summaries: Sequence[Summary], writer: Writer, calendar: Calendar, strings: Strings
-) -> None:
-    """Stored by column, which compresses best. `CatalogSession` in core/types.d.ts is one row."""
-    rows = [_row(summary, calendar, strings) for summary in summaries]
-    columns = {name: [row[name] for row in rows] for name in (rows[0] if rows else ["key"])}
-    write_chunk(writer, "catalog", columns, LEVEL)
-
-
-def _row(summary: Summary, calendar: Calendar, strings: Strings) -> dict[str, object]:
-    changed = [touch for touch in summary.files if touch.edit_steps]
+def make_catalog(
+    summaries: Sequence[Summary], calendar: Calendar, strings: Strings
+) -> dict[str, Sequence[object]]:
+    """By column, which compresses best. `CatalogSession` in core/types.d.ts is one row."""
+    page_of = cache(project_page)
     return {
-        "key": summary.key,
-        "title": summary.title,
-        "answer": summary.answer[:ANSWER_LENGTH],
-        "project": summary.project,
-        "projectPage": project_page(summary.project),
-        "branch": summary.branch,
-        "worktree": summary.worktree,
-        "agent": summary.agent,
-        "agentLabel": summary.agent_label,
-        "machine": summary.machine,
-        "models": summary.models,
-        "parent": summary.parent,
-        "forkedFrom": summary.forked_from,
-        "archived": summary.archived,
-        "automated": summary.automated,
-        "unreadable": summary.problem_count,
-        "ending": summary.ending,
-        "status": summary.status,
-        "startedAt": _whole(summary.started_at),
-        "endedAt": _whole(summary.ended_at),
-        "activeSeconds": _span(summary.active_seconds),
-        "hours": _active_hours(summary, calendar),
-        "prompts": summary.prompts,
-        "messages": summary.messages,
-        "toolCalls": summary.tool_calls,
-        "failures": len(summary.failed_steps),
-        "requestStep": summary.request_step,
-        "answerStep": summary.answer_step,
-        "cost": _dollars(summary.cost_usd),
-        "totalCost": _dollars(summary.total_cost_usd),
-        "unpriced": len(summary.unpriced_models),
-        "files": len(changed),
-        "added": sum(touch.added for touch in changed),
-        "removed": sum(touch.removed for touch in changed),
-        "commits": len(summary.commits),
-        "outcome": summary.health.outcome,
-        "score": summary.health.score,
-        "grade": summary.health.grade,
-        "needsALook": summary.needs_a_look,
-        "verdict": _verdict(summary, strings),
+        **{name: list(map(attrgetter(path), summaries)) for name, path in _ATTRIBUTES.items()},
+        **_changes(summaries),
+        "answer": [s.answer[:ANSWER_LENGTH] for s in summaries],
+        "projectPage": [page_of(s.project) for s in summaries],
+        "startedAt": [s.started_at and int(s.started_at) for s in summaries],
+        "endedAt": [s.ended_at and int(s.ended_at) for s in summaries],
+        "activeSeconds": [s.active_seconds and round(s.active_seconds, 2) for s in summaries],
+        "hours": [_active_hours(s, calendar) for s in summaries],
+        "failures": [len(s.failed_steps) for s in summaries],
+        "cost": [s.cost_usd and round(s.cost_usd, 6) for s in summaries],
+        "totalCost": [s.total_cost_usd and round(s.total_cost_usd, 6) for s in summaries],
+        "unpriced": [len(s.unpriced_models) for s in summaries],
+        "inputUnrecorded": [s.input_unrecorded != "none" for s in summaries],
+        "commits": [len(s.commits) for s in summaries],
+        "verdict": [_verdict(s.health, strings) for s in summaries],
     }
 
 
+def _changes(summaries: Sequence[Summary]) -> dict[str, list[int]]:
+    files, added, removed = ([0] * len(summaries) for _ in range(3))
+    for row, summary in enumerate(summaries):
+        for touch in summary.files:
+            files[row] += bool(touch.edit_steps)
+            added[row] += touch.added
+            removed[row] += touch.removed
+    return {"files": files, "added": added, "removed": removed}
+
+
 def _active_hours(summary: Summary, calendar: Calendar) -> list[int]:
-    """Hours since 1970 on the local clock, so that the browser filters by day without a zone."""
-    moments = (calendar.local(slot.quarter) for slot in summary.slots if slot.quarter is not None)
-    return sorted({(moment.toordinal() - _EPOCH) * 24 + moment.hour for moment in moments})
+    return sorted({calendar.hour(s.quarter) for s in summary.slots if s.quarter is not None})
 
 
-def _verdict(summary: Summary, strings: Strings) -> str:
-    """Why it has its outcome, and what else cost it the most points."""
-    health = summary.health
-    worst = next((p for p in health.penalties if not p.kind.startswith("outcome_")), None)
+def _verdict(health: Health, strings: Strings) -> str:
+    """Why it has its outcome, and what else went worst."""
     reason = strings.t(REASONS[health.reason])
-    if not worst:
+    others = [penalty for penalty in health.penalties if not penalty.kind.startswith("outcome_")]
+    if health.complaints:
+        worst = strings.tn(*HINTS["frustration"], health.complaints)
+    elif others:
+        worst = strings.tn(*PENALTIES[others[0].kind], others[0].count)
+    else:
         return reason
-    penalty = strings.tn(*PENALTIES[worst.kind], worst.count)
-    return strings.t("{reason} {penalty}.", reason=reason, penalty=penalty)
-
-
-def _whole(seconds: float | None) -> int | None:
-    return None if seconds is None else int(seconds)
-
-
-def _span(seconds: float | None) -> float | None:
-    """Exact enough to be shown as on the session's page."""
-    return None if seconds is None else round(seconds, 2)
-
-
-def _dollars(amount: float | None) -> float | None:
-    return None if amount is None else round(amount, 6)
+    return strings.t("{reason} {penalty}.", reason=reason, penalty=worst)

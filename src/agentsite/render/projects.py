@@ -1,13 +1,13 @@
 """A page for each project, and their index."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from heapq import nsmallest
 
 import xxhash
 from msgspec import Struct
 
-from agentsite.analysis.summary import Summary
+from agentsite.analysis.summary import Summary, known_sum
 from agentsite.guidance.model import Guidance
 from agentsite.output.writer import Writer
 from agentsite.render.guidance import GuidanceLists
@@ -29,8 +29,8 @@ class Project(Struct, kw_only=True):
 
     name: str | None
     page: str
-    # Sessions and subagents, newest first.
-    summaries: list[Summary]
+    # The newest sessions and subagents, for readers without scripts.
+    latest: list[Summary]
     sessions: int
     subagents: int
     folder: str | None
@@ -39,6 +39,7 @@ class Project(Struct, kw_only=True):
     ended_at: float | None
     active_seconds: float | None
     cost_usd: float | None
+    cost_is_low: bool
     unpriced_models: int
     commits: int
     files_changed: int
@@ -71,7 +72,6 @@ def render_projects(
             "browser/project",
             project.page,
             project=project,
-            sessions=project.summaries[:PLAIN_LINKS],
             own_guides=lists.of_project(project.name),
             global_guides=lists.beside_project(project.name),
         )
@@ -84,16 +84,17 @@ def _describe(name: str | None, summaries: list[Summary]) -> Project:
     return Project(
         name=name,
         page=project_page(name),
-        summaries=summaries,
+        latest=summaries[:PLAIN_LINKS],
         sessions=len(sessions),
         subagents=len(summaries) - len(sessions),
         folder=max(folders, key=folders.__getitem__) if name and folders else None,
         agents=[label for label, _ in Counter(s.agent_label for s in summaries).most_common()],
-        started_at=min(_known(s.started_at for s in summaries), default=None),
-        ended_at=max(_known(s.ended_at for s in summaries), default=None),
+        started_at=min((s.started_at for s in summaries if s.started_at), default=None),
+        ended_at=max((s.ended_at for s in summaries if s.ended_at), default=None),
         # A subagent works while its parent waits, so its time is in the parent's already.
-        active_seconds=_total(s.active_seconds for s in sessions),
-        cost_usd=_total(s.cost_usd for s in summaries),
+        active_seconds=known_sum(s.active_seconds for s in sessions),
+        cost_usd=known_sum(s.cost_usd for s in summaries),
+        cost_is_low=any(s.total_cost_is_low for s in summaries),
         unpriced_models=len({model for s in summaries for model in s.unpriced_models}),
         commits=sum(len(s.commits) for s in summaries),
         files_changed=len(files),
@@ -115,12 +116,3 @@ def _edited_files(summaries: list[Summary]) -> list[EditedFile]:
                 file.added += touch.added
                 file.removed += touch.removed
     return list(files.values())
-
-
-def _known(values: Iterable[float | None]) -> list[float]:
-    return [value for value in values if value is not None]
-
-
-def _total(values: Iterable[float | None]) -> float | None:
-    known = _known(values)
-    return sum(known) if known else None

@@ -5,12 +5,12 @@ from datetime import date
 
 import pytest
 from bs4 import BeautifulSoup
-from msgspec.structs import replace
+from msgspec import msgpack
 
 from agentsite.analysis.days import Calendar
-from agentsite.analysis.wording import PENALTIES
+from agentsite.analysis.wording import PENALTIES, PENALTY_NAMES
 from agentsite.output.chunks import read_chunk
-from agentsite.render.dashboard.tables import PENALTY_NAMES, Tables
+from agentsite.render.dashboard_tables import Tables
 from agentsite.render.strings import Strings
 from tests.render.dashboard.invented import invent, summaries_of
 from tests.support.summaries import NOW, key_of, lists_of, sample_sessions, summarise, talk, utc
@@ -24,8 +24,8 @@ def day_number(text):
 
 def intervals_in(zone, start, end):
     [summary] = summarise([talk("Long")])
-    summary = replace(summary, intervals=[(utc(start), utc(end))])
-    table = Tables([summary], Calendar(zone), Strings()).by_name()["intervals"]
+    summary.rows.intervals = msgpack.encode([(utc(start), utc(end))])
+    table = dict(Tables([summary], Calendar(zone), Strings()))["intervals"]
     return list(zip(table["day"], table["start"], table["end"], strict=True))
 
 
@@ -56,14 +56,14 @@ def test_cutting_loses_no_time_where_clocks_change_at_midnight(zone):
 
 def test_an_hour_that_the_clock_repeats_is_one_hour_of_that_day():
     summaries = summarise([talk("First", "2026-10-25 00:10"), talk("Second", "2026-10-25 01:10")])
-    slots = Tables(summaries, Calendar("Europe/Berlin"), Strings()).by_name()["slots"]
+    slots = dict(Tables(summaries, Calendar("Europe/Berlin"), Strings()))["slots"]
     assert slots["hour"] == [day_number("2026-10-25") * 24 + 2] * 2
 
 
 def test_a_subagent_works_for_its_outermost_ancestor_in_the_site():
     parents = {"deep": "mid", "mid": "top", "top": None, "orphan": "gone", "a": "b", "b": "a"}
     sessions = [talk(name, parent=parent and key_of(parent)) for name, parent in parents.items()]
-    slots = Tables(summarise(sessions), Calendar("UTC"), Strings()).by_name()["slots"]
+    slots = dict(Tables(summarise(sessions), Calendar("UTC"), Strings()))["slots"]
     assert slots["top"] == [2, 2, 2, 3, 4, 4]
 
 

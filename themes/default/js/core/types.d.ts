@@ -71,8 +71,12 @@ interface CatalogSession {
   cost: number | null;
   /** With its subagents. */
   totalCost: number | null;
+  /** It leaves out usage that has no price or was not recorded. */
+  totalCostIsLow: boolean;
   /** How many of its models have no price. */
   unpriced: number;
+  /** For some requests, its log has only the output tokens. */
+  inputUnrecorded: boolean;
   /** How many files it changed. */
   files: number;
   added: number;

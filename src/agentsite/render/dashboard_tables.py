@@ -4,21 +4,21 @@ A row has its session (a row of the catalogue), its model, and its hour counted 
 local clock. So the browser selects and groups rows without knowing any time zone's rules.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from datetime import date
-from itertools import chain, repeat
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import chain, compress, repeat
 from operator import attrgetter
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import xxhash
 
 from agentsite.analysis.days import Calendar
-from agentsite.analysis.summary import QUARTER_SECONDS, Summary
+from agentsite.analysis.summary import QUARTER_SECONDS, Slot, Summary
+from agentsite.analysis.wording import PENALTY_NAMES
 from agentsite.render.strings import Strings
 
 Table = dict[str, Any]
 Key = TypeVar("Key", bound=Hashable)
-Value = TypeVar("Value")
 
 # The lower edge of each bar of the histograms.
 BINS = {
@@ -26,31 +26,8 @@ BINS = {
     "seconds": [0, 60, 300, 900, 1800, 3600, 7200],
     "calls": [0, 1, 3, 6, 11, 26, 51],
 }
-# A heading for each key of `wording.PENALTIES`.
-PENALTY_NAMES = {
-    "outcome_errored": "Ended in an error",
-    "outcome_abandoned": "Left unfinished",
-    "retry_loop": "Repeated a failure unchanged",
-    "failure_streak": "Failures in a streak",
-    "tool_failures": "Failures never put right",
-    "recovered_failures": "Failures put right",
-    "edit_churn": "Files reworked again and again",
-    "mid_task_compactions": "Compacted in mid-turn",
-    "context_pressure": "Context nearly full",
-}
 # How much of each session's key lets the browser check that the catalogue is of the same build.
 KEY_TAIL = 2
-
-_EPOCH = date(1970, 1, 1).toordinal()
-
-
-class _Memo(dict[Key, Value], Generic[Key, Value]):
-    def __init__(self, compute: Callable[[Key], Value]) -> None:
-        self._compute = compute
-
-    def __missing__(self, key: Key) -> Value:
-        value = self[key] = self._compute(key)
-        return value
 
 
 class _Numbering(dict[Key, int]):
@@ -65,82 +42,62 @@ class _Numbering(dict[Key, int]):
 
 
 class Tables:
+    """`summaries` must be in the catalogue's order."""
+
     def __init__(self, summaries: Sequence[Summary], calendar: Calendar, strings: Strings) -> None:
-        self._strings = strings
         self._summaries = summaries
         self._calendar = calendar
-        self._hours = _Memo(self._local_hour)
+        self._strings = strings
         self._models: _Numbering[str | None] = _Numbering()
-        self._slots, self._slot_places = self._rows("slots")
 
-    def by_name(self) -> dict[str, Table]:
-        tables = {
-            "tools": self._tools(),
-            "skills": self._simple("skills", "name", "inferred"),
-            "turns": self._simple("turns", "human", "first_response", "seconds", "tool_calls"),
-            "requests": self._requests(),
-            "commits": self._simple("commits", "hash", "subject"),
-            "changes": self._changes(),
-            "failures": self._failures(),
-            "declines": self._simple("declines", "command", "target", "feedback"),
-            "penalties": self._penalties(),
-            "intervals": self._intervals(),
-        }
-        # Last, since any table may add a model.
-        tables["slots"] = self._main()
+    def __iter__(self) -> Iterator[tuple[str, Table]]:
+        """Each with its name. They are made one at a time, so that few rows are in memory."""
+        slots, places = self._rows("slots")
         tails = "".join(summary.key[-KEY_TAIL:] for summary in self._summaries)
-        tables["slots"]["keyTails"] = tails
-        layout = (tails, list(self._models), self._slot_places["session"])
-        stamp = xxhash.xxh32_hexdigest(ascii(layout).encode())
-        return {name: table | {"stamp": stamp} for name, table in tables.items()}
+        layout = ascii((tails, list(self._models), places["session"]))
+        stamp = {"stamp": xxhash.xxh32_hexdigest(layout.encode())}
+        yield "tools", _tools(slots) | stamp
+        yield "changes", self._changes(slots, places["session"]) | stamp
+        main = places | _slot_figures(slots) | stamp
+        del slots
+        for name, table in self._other_tables():
+            yield name, table | stamp
+        # Last, since any table may add a model.
+        main["models"] = [model or "" for model in self._models]
+        yield (
+            "slots",
+            main | {"top": _top_sessions(self._summaries), "bins": BINS, "keyTails": tails},
+        )
 
-    def _main(self) -> Table:
-        slots = self._slots
-        counts = ("quarter", "prompts", "replies", "reply_characters")
-        tokens = ("requests", "unpriced_requests", "input", "output", "cache_read", "cache_write")
-        return {
-            **self._slot_places,
-            **_columns(slots, *counts, *tokens),
-            "activeSeconds": _rounded(slots, "active_seconds", 1000),
-            "cost": _dollars(slots, "cost_usd"),
-            "savings": _dollars(slots, "cache_savings_usd"),
-            **self._call_totals(),
-            "models": [model or "" for model in self._models],
-            "top": _top_sessions(self._summaries),
-            "bins": BINS,
-        }
+    def _other_tables(self) -> Iterator[tuple[str, Table]]:
+        yield from self._turns()
+        yield "skills", self._simple("skills", "name", "inferred")
+        yield "commits", self._simple("commits", "hash", "subject")
+        yield "declines", self._simple("declines", "command", "target", "feedback")
+        yield "failures", self._failures()
+        yield "penalties", self._penalties()
+        yield "intervals", self._intervals()
 
-    def _call_totals(self) -> Table:
-        calls, failed, unrecorded = ([0] * len(self._slots) for _ in range(3))
-        for row, slot in enumerate(self._slots):
-            for use in slot.tools:
-                calls[row] += use.calls
-                failed[row] += use.failed
-                unrecorded[row] += use.unrecorded
-        return {"calls": calls, "failed": failed, "unrecorded": unrecorded}
-
-    def _tools(self) -> Table:
-        uses, slots = _flattened(self._slots, "tools")
-        tools: _Numbering[tuple[str, str]] = _Numbering()
-        return {
-            "slot": slots,
-            "tool": tools.of(map(attrgetter("name", "kind"), uses)),
-            "tools": list(tools),
-            **_columns(uses, "calls", "failed", "declined", "unrecorded", "seconds"),
-        }
-
-    def _changes(self) -> Table:
-        changes, slots = _flattened(self._slots, "changes")
-        owners = [self._summaries[self._slot_places["session"][slot]] for slot in slots]
-        touches = [owner.files[change.file] for owner, change in zip(owners, changes, strict=True)]
+    def _changes(self, slots: list[Slot], sessions: list[int]) -> Table:
+        changes, rows = _flattened(slots, "changes")
+        files_of = lru_cache(1)(lambda session: self._summaries[session].files)
+        touches = [files_of(sessions[row])[c.file] for row, c in zip(rows, changes, strict=True)]
         paths: _Numbering[str] = _Numbering()
         return {
-            "slot": slots,
+            "slot": rows,
             "path": paths.of(map(attrgetter("path"), touches)),
             "paths": list(paths),
-            "step": [(touch.rework_steps or touch.edit_steps or [0])[0] for touch in touches],
+            "step": [(touch.rework_steps or touch.edit_steps)[0] for touch in touches],
             **_columns(changes, "edits", "reworks", "added", "removed"),
         }
+
+    def _turns(self) -> Iterator[tuple[str, Table]]:
+        turns, places = self._rows("turns")
+        yield "turns", places | _columns(turns, "human", "first_response", "seconds", "tool_calls")
+        # Only digests need the text, which is most of the size.
+        is_request = [bool(turn.human and turn.text) for turn in turns]
+        columns = places | _columns(turns, "text")
+        yield "requests", {name: list(compress(all_, is_request)) for name, all_ in columns.items()}
 
     def _failures(self) -> Table:
         failures, places = self._rows("failures")
@@ -153,12 +110,6 @@ class Tables:
             "seconds": _rounded(failures, "seconds", 1000),
             **_columns(failures, "kind", "example", "recovered"),
         }
-
-    def _requests(self) -> Table:
-        turns, sessions = _flattened(self._summaries, "turns")
-        kept = [index for index, turn in enumerate(turns) if turn.human and turn.text]
-        turns = [turns[index] for index in kept]
-        return self._places(turns, [sessions[index] for index in kept]) | _columns(turns, "text")
 
     def _penalties(self) -> Table:
         healths = [summary.health for summary in self._summaries]
@@ -173,13 +124,13 @@ class Tables:
 
     def _intervals(self) -> Table:
         """Cut at local midnights. Times are milliseconds into the day, which may not last 24 h."""
-        bounds = _Memo(self._day_bounds)
+        bounds = cache(self._calendar.bounds)
         rows = []
         for session, summary in enumerate(self._summaries):
             for start, end in summary.intervals:
                 while start < end:
-                    day = (self._hours[int(start // QUARTER_SECONDS)] or 0) // 24
-                    opens, closes = bounds[day]
+                    day = self._calendar.hour(int(start // QUARTER_SECONDS)) // 24
+                    opens, closes = bounds(day)
                     # A clock that goes back across midnight revisits a day that has closed.
                     cut = min(end, closes) if closes > start else min(end, start + 60)
                     offsets = round((start - opens) * 1000), round((cut - opens) * 1000)
@@ -187,32 +138,52 @@ class Tables:
                     start = cut
         names = ("session", "day", "start", "end")
         table: Table = {name: [row[i] for row in rows] for i, name in enumerate(names)}
-        return table | {"days": dict(bounds)}
-
-    def _day_bounds(self, day: int) -> tuple[float, float]:
-        return self._calendar.bounds(date.fromordinal(day + _EPOCH))
+        return table | {"days": {day: bounds(day) for day in table["day"]}}
 
     def _simple(self, field: str, *names: str) -> Table:
         rows, places = self._rows(field)
         return places | _columns(rows, *names)
 
     def _rows(self, field: str) -> tuple[list[Any], Table]:
+        """One of each Summary's lists, joined, and the columns that say where each row belongs."""
         rows, sessions = _flattened(self._summaries, field)
-        return rows, self._places(rows, sessions)
-
-    def _places(self, rows: list[Any], sessions: list[int]) -> Table:
-        return {
+        hour = self._calendar.hour
+        return rows, {
             "session": sessions,
-            "hour": [self._hours[row.quarter] for row in rows],
+            "hour": [None if row.quarter is None else hour(row.quarter) for row in rows],
             "model": self._models.of([row.model or None for row in rows]),
             "step": [row.step for row in rows],
         }
 
-    def _local_hour(self, quarter: int | None) -> int | None:
-        if quarter is None:
-            return None
-        moment = self._calendar.local(quarter)
-        return (moment.toordinal() - _EPOCH) * 24 + moment.hour
+
+def _slot_figures(slots: list[Slot]) -> Table:
+    calls, failed, unrecorded = ([0] * len(slots) for _ in range(3))
+    for row, slot in enumerate(slots):
+        for use in slot.tools:
+            calls[row] += use.calls
+            failed[row] += use.failed
+            unrecorded[row] += use.unrecorded
+    return {
+        **_columns(slots, "quarter", "prompts", "replies", "reply_characters", "requests"),
+        **_columns(slots, "unpriced_requests", "input", "output", "cache_read", "cache_write"),
+        "activeSeconds": _rounded(slots, "active_seconds", 1000),
+        "cost": _dollars(slots, "cost_usd"),
+        "savings": _dollars(slots, "cache_savings_usd"),
+        "calls": calls,
+        "failed": failed,
+        "unrecorded": unrecorded,
+    }
+
+
+def _tools(slots: list[Slot]) -> Table:
+    uses, rows = _flattened(slots, "tools")
+    tools: _Numbering[tuple[str, str]] = _Numbering()
+    return {
+        "slot": rows,
+        "tool": tools.of(map(attrgetter("name", "kind"), uses)),
+        "tools": list(tools),
+        **_columns(uses, "calls", "failed", "declined", "unrecorded", "seconds"),
+    }
 
 
 def _flattened(owners: Sequence[object], field: str) -> tuple[list[Any], list[int]]:
