@@ -7,8 +7,7 @@ import xxhash
 from agentsite.analysis.measure import Analyst
 from agentsite.config import Settings
 from agentsite.render.session.renderer import SessionRenderer
-from agentsite.render.site import render_site
-from agentsite.render.site_info import SiteInfo
+from agentsite.render.site import SiteInfo, render_site
 from agentsite.render.theme import Theme
 from agentsite.search.document import index_text
 from agentsite.search.shards import update_index

@@ -24,8 +24,7 @@ from agentsite.model import (
 )
 from agentsite.output.chunks import read_chunk
 from agentsite.render.session import SessionRenderer
-from agentsite.render.site import render_site
-from agentsite.render.site_info import SiteInfo
+from agentsite.render.site import SiteInfo, render_site
 from agentsite.render.theme import Theme
 from tests.support.browser import file_url, visit
 from tests.support.sessions import make_session
