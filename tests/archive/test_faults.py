@@ -76,6 +76,8 @@ def test_out_of_disk(home, tmp_path, limit):
     result = home.run(
         "build",
         fails=True,
+        # Python would leave its own cut-off bytecode behind, and fail on it ever after.
+        env={"PYTHONDONTWRITEBYTECODE": "1"},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit,) * 2),
     )
     assert "Free some space" in result.stderr

@@ -1,14 +1,15 @@
-"""The archive's folder: opening it, listing it, and removing sessions for good."""
+"""The archive's folder: opening it, checking its files, and removing sessions for good."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
 
-from agentsite.archive.entry import FORMAT, check_format
+from agentsite.archive.entry import FORMAT, Entry, check_format
 from agentsite.archive.index import Index
+from agentsite.model import Problem
 from agentsite.storage import (
     SCRATCH_SUFFIX,
     fingerprint,
@@ -21,9 +22,10 @@ from agentsite.storage import (
 DAMAGED_SUFFIX = ".damaged"
 
 
-def files_signature(folder: Path, names: Iterable[str]) -> int:
-    """Changes whenever one of these files does."""
+def entry_signature(folder: Path, key: str, entry: Entry) -> int:
+    """Changes whenever one of the entry's files does."""
     prefix = f"{folder}{os.sep}"
+    names = [f"{key}.json", *(stored.file for stored in entry.streams.values())]
     return fingerprint([file_state(prefix + name) for name in names])
 
 
@@ -61,6 +63,34 @@ class Archive:
             elif name.endswith((".json", ".zst", DAMAGED_SUFFIX)) and not name.startswith("."):
                 by_key.setdefault(name.partition(".")[0], []).append(name)
         return by_key
+
+    def changed_entries(self, files: Mapping[str, list[str]]) -> set[str]:
+        """Those that are new to the index, or whose files changed behind its back."""
+        entries = self.index.entries
+        return (files.keys() - entries.keys()) | {
+            key
+            for key, indexed in entries.items()
+            if entry_signature(self.sessions, key, indexed.entry) != indexed.signature
+        }
+
+    def damage(self, files: Mapping[str, list[str]], ignored: Container[str]) -> list[Problem]:
+        problems = []
+
+        def report(name: str, message: str) -> None:
+            problems.append(Problem(str(self.sessions / name), message))
+
+        for key, names in files.items():
+            if key in ignored:
+                continue
+            indexed = self.index.entries.get(key)
+            for name in names:
+                if name.endswith(DAMAGED_SUFFIX):
+                    report(name, "damaged, and set aside; the session was captured again")
+                elif not indexed and (name.endswith(".json") or f"{key}.json" not in names):
+                    report(name, "this archive entry is damaged; its files are kept")
+            for name in indexed.damaged if indexed else ():
+                report(name, "this archive file is damaged or missing; what is readable is shown")
+        return sorted(problems, key=lambda problem: problem.file)
 
     def forget(self, keys: Iterable[str]) -> None:
         """The markers come first, so that the next run completes an interrupted removal."""

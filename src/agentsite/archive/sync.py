@@ -1,52 +1,27 @@
-"""Captures new and changed logs, and says which archived sessions belong in the site."""
+"""Takes new and changed logs into the archive."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING
 
-from agentsite.archive.discovery import Discovery, Found, is_excluded
-from agentsite.archive.entry import Entry
+from agentsite.archive.discovery import Discovery, Found
 from agentsite.archive.faults import reported
-from agentsite.archive.index import Indexed, SeenSource
-from agentsite.archive.store import DAMAGED_SUFFIX, Archive, file_state, files_signature
+from agentsite.archive.holdings import Holdings, SessionRules
+from agentsite.archive.index import SeenSource
+from agentsite.archive.store import Archive, file_state
 from agentsite.config import Settings
 from agentsite.model import Problem
 from agentsite.readers import all_readers
-from agentsite.readers.common.finish import Origin
-from agentsite.readers.common.lineage import depths
-from agentsite.readers.common.projects import (
-    Checkout,
-    Place,
-    find_checkout,
-    matches,
-    place_of,
-    place_of_copy,
-)
-from agentsite.readers.common.reader import Capture, Head, UnsupportedLogError
+from agentsite.readers.common.projects import Checkout
+from agentsite.readers.common.reader import Capture, UnsupportedLogError
 from agentsite.storage import fingerprint
 
 if TYPE_CHECKING:
     from agentsite.archive.update import Update, Updated
 
 RunUpdates = Callable[[Callable[["Update"], "Updated"], Sequence["Update"]], Iterable["Updated"]]
-
-
-@dataclass
-class Holdings:
-    """The sessions of the archive that the settings allow, by key."""
-
-    entries: dict[str, Indexed] = field(default_factory=dict)
-    origins: dict[str, Origin] = field(default_factory=dict)
-    # Why each of the others was left out.
-    left_out: dict[str, str] = field(default_factory=dict)
-    # The sessions in each log that was found.
-    keys_by_source: dict[str, list[str]] = field(default_factory=dict)
-    # Logs that their reader knows it cannot read, and why.
-    unsupported: dict[str, str] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
+# By session key: each log that holds the session, and what it holds.
+_Arrivals = dict[str, list[tuple[Found, Capture, Checkout | None]]]
 
 
 def known_agent(archive: Archive, path: str) -> str | None:
@@ -54,67 +29,50 @@ def known_agent(archive: Archive, path: str) -> str | None:
     return seen.agent if seen and seen.sessions and seen.state == file_state(path) else None
 
 
-def sync(
-    archive: Archive,
-    discovery: Discovery,
-    settings: Settings,
-    run: RunUpdates,
-    imported: bool = False,
-) -> Holdings:
-    return _Sync(archive, settings, imported).run(discovery, run)
+class Sync:
+    """One pass over the logs that were found. `run_updates` shares the work among processes."""
 
-
-class _Sync:
-    def __init__(self, archive: Archive, settings: Settings, imported: bool) -> None:
+    def __init__(
+        self, archive: Archive, settings: Settings, run_updates: RunUpdates, imported: bool
+    ) -> None:
         self._archive = archive
         self._index = archive.index
-        self._settings = settings
+        self._rules = SessionRules(settings)
+        self._run_updates = run_updates
         self._imported = imported
         self._holdings = Holdings()
         self._captures: dict[str, list[Capture]] = {}
         # Sources that could not be read whole, and so are tried again next time.
         self._failed: set[str] = set()
-        self._find_checkout = cache(partial(find_checkout, home=Path.home()))
-        self._place_of_folder = cache(partial(place_of, aliases=settings.aliases))
 
-    def run(self, discovery: Discovery, run: RunUpdates) -> Holdings:
-        holdings, index = self._holdings, self._index
+    def run(self, discovery: Discovery) -> Holdings:
+        archive, holdings, index = self._archive, self._holdings, self._index
         holdings.problems += discovery.problems
-        forgotten, files = self._archive.forgotten(), self._archive.files()
+        forgotten, files = archive.forgotten(), archive.files()
         if unfinished := forgotten & files.keys():
-            self._archive.forget(unfinished)
-            files = self._archive.files()
-        suspects = self._suspects(files)
+            archive.forget(unfinished)
+            files = archive.files()
+        suspects = archive.changed_entries(files)
         # Entries are looked at first: their heads decide what is excluded with them.
-        self._update(run, {key: [] for key in suspects}, suspects, files)
+        self._update({key: [] for key in suspects}, files)
         sources = {found.source.path: self._survey(found) for found in discovery.found}
-        holdings.left_out = self._left_out(discovery, sources, forgotten)
-        incoming = self._incoming(discovery.found, sources, suspects)
-        self._update(run, incoming, suspects, files)
-        holdings.keys_by_source = {
-            path: [head.key for head, _ in seen.sessions] for path, seen in sources.items()
-        }
-        holdings.unsupported = {p: s.unsupported for p, s in sources.items() if s.unsupported}
-        remembered = {path: seen for path, seen in sources.items() if path not in self._failed}
-        changed = (
-            suspects or incoming or self._captures or remembered.keys() != index.sources.keys()
+        live = [session for seen in sources.values() for session in seen.sessions]
+        holdings.left_out = self._rules.left_out(
+            index.entries, live, forgotten, discovery.excluded_ids()
         )
+        arrivals = self._arrivals(discovery.found, sources, suspects)
+        self._update(arrivals, files)
+        remembered = {path: seen for path, seen in sources.items() if path not in self._failed}
+        changed = suspects or self._captures or remembered.keys() != index.sources.keys()
         if not self._imported:
             index.sources = remembered
         if changed:
-            self._archive.save_index()
-        self._select()
-        self._report_damage(self._archive.files() if incoming else files)
+            archive.save_index()
+        self._hold(sources)
+        holdings.problems += archive.damage(
+            archive.files() if arrivals else files, holdings.left_out
+        )
         return holdings
-
-    def _suspects(self, files: Mapping[str, list[str]]) -> set[str]:
-        """The entries that are new to the index, or whose files changed behind its back."""
-        suspects = {key for key in files if key not in self._index.entries}
-        for key, indexed in self._index.entries.items():
-            names = [f"{key}.json", *(stored.file for stored in indexed.entry.streams.values())]
-            if files_signature(self._archive.sessions, names) != indexed.signature:
-                suspects.add(key)
-        return suspects
 
     def _survey(self, found: Found) -> SeenSource:
         source = found.source
@@ -129,7 +87,7 @@ class _Sync:
         captures = self._capture(found)
         seen.unsupported = self._holdings.unsupported.get(source.path, "")
         for head in (capture.head for capture in captures):
-            checkout = self._find_checkout(head.cwd) if found.local and head.cwd else None
+            checkout = self._rules.checkout(head) if found.local else None
             seen.sessions.append((head, checkout))
         return seen
 
@@ -148,41 +106,11 @@ class _Sync:
                 self._failed.discard(path)
         return self._captures[path]
 
-    def _left_out(
-        self, discovery: Discovery, sources: Mapping[str, SeenSource], forgotten: set[str]
-    ) -> dict[str, str]:
-        """A subagent goes wherever its parent goes."""
-        left_out = dict.fromkeys(forgotten, "forgotten")
-        exclude = self._settings.exclude
-        if not (forgotten or exclude.projects or exclude.sources):
-            return left_out
-        entries = [indexed.entry for indexed in self._index.entries.values()]
-        known: list[tuple[Head, Checkout | None]] = [(e.head, e.checkout) for e in entries]
-        known += [session for seen in sources.values() for session in seen.sessions]
-        excluded = cache(partial(matches, patterns=exclude.projects))
-        for head, checkout in known if exclude.projects else ():
-            # A log from elsewhere has no checkout, but may be a copy of one of this machine's.
-            around = checkout or (self._find_checkout(head.cwd) if head.cwd else None)
-            if any(excluded(self._place(head, each).spellings) for each in {checkout, around}):
-                left_out.setdefault(head.key, "excluded project")
-        live = {head.key for seen in sources.values() for head, _ in seen.sessions}
-        for entry in entries if exclude.sources else ():
-            if entry.head.key not in live and is_excluded(entry.source, exclude.sources):
-                left_out.setdefault(entry.head.key, "excluded source")
-        parents = {head.key: head.parent for head, _ in known}
-        excluded_ids = discovery.excluded_ids()
-        for head, _ in known if excluded_ids else ():
-            if head.parent_id in excluded_ids and head.parent not in parents:
-                left_out.setdefault(head.key, "excluded source")
-        for key in sorted(parents, key=depths(parents).__getitem__):
-            if (parent := parents[key]) in left_out:
-                left_out.setdefault(key, left_out[parent])
-        return left_out
-
-    def _incoming(
+    def _arrivals(
         self, found_logs: Iterable[Found], sources: Mapping[str, SeenSource], suspects: set[str]
-    ) -> dict[str, list[tuple[Found, Capture, Checkout | None]]]:
-        incoming: dict[str, list[tuple[Found, Capture, Checkout | None]]] = {}
+    ) -> _Arrivals:
+        """The sessions that the archive lacks, or that may have changed."""
+        arrivals: _Arrivals = {}
         for found in found_logs:
             seen = sources[found.source.path]
             checkouts = {head.key: checkout for head, checkout in seen.sessions}
@@ -196,81 +124,48 @@ class _Sync:
                 if key in checkouts and key not in self._holdings.left_out:
                     seen.stamps |= {key: capture.stamp} if capture.stamp else {}
                     if not (key in held and stamps.get(key) == capture.stamp):
-                        incoming.setdefault(key, []).append((found, capture, checkouts[key]))
-        return incoming
+                        arrivals.setdefault(key, []).append((found, capture, checkouts[key]))
+        return arrivals
 
-    def _update(
-        self,
-        run: RunUpdates,
-        incoming: Mapping[str, list[tuple[Found, Capture, Checkout | None]]],
-        suspects: set[str],
-        files: Mapping[str, list[str]],
-    ) -> None:
-        """Store and index these entries."""
-        if not incoming:
+    def _update(self, arrivals: _Arrivals, files: Mapping[str, list[str]]) -> None:
+        """Store and index these entries. One with no log is only checked."""
+        if not arrivals:
             return
         from agentsite.archive.update import Incoming, Update, update_entry
 
+        folder, entries = self._archive.sessions, self._index.entries
         updates = []
-        for key, logs in incoming.items():
-            indexed = self._index.entries.get(key)
+        for key, logs in arrivals.items():
+            # A source of many sessions counts for each in equal part.
             shares = {f.source.path: len(self._captures[f.source.path]) for f, _, _ in logs}
-            shares = shares or {
-                str(self._archive.sessions / name): 1 for name in files.get(key, ())
-            }
+            shares = shares or {str(folder / name): 1 for name in files.get(key, ())}
             updates.append(
                 Update(
                     key,
                     [Incoming(c, checkout, f.machine, self._imported) for f, c, checkout in logs],
-                    suspect=bool(indexed and indexed.damaged) if logs else key in suspects,
+                    suspect=not logs or (key in entries and bool(entries[key].damaged)),
                     size=sum((file_state(path) or (0,))[0] // n for path, n in shares.items()),
                 )
             )
-        for key, indexed, problems in run(partial(update_entry, self._archive.sessions), updates):
-            self._index.entries.pop(key, None)
+        for key, indexed, problems in self._run_updates(partial(update_entry, folder), updates):
+            entries.pop(key, None)
             if indexed:
-                self._index.entries[key] = indexed
+                entries[key] = indexed
             self._holdings.problems += problems
             self._failed |= {problem.file for problem in problems}
 
-    def _select(self) -> None:
+    def _hold(self, sources: Mapping[str, SeenSource]) -> None:
         holdings = self._holdings
+        holdings.unsupported = {p: s.unsupported for p, s in sources.items() if s.unsupported}
+        holdings.keys_by_source = {
+            path: [head.key for head, _ in seen.sessions] for path, seen in sources.items()
+        }
         live = {key for keys in holdings.keys_by_source.values() for key in keys}
         for key, indexed in sorted(self._index.entries.items()):
-            entry, head = indexed.entry, indexed.entry.head
-            if head.reader not in all_readers():
+            if indexed.entry.head.reader not in all_readers():
                 message = "this agentsite has no reader for the session's agent; upgrade it"
                 holdings.problems.append(Problem(f"{self._archive.sessions / key}.json", message))
                 continue
-            gone = key not in live and not os.path.exists(entry.source)
-            place = self._place(head, entry.checkout)
-            holdings.origins[key] = Origin(place, self._machine(entry), gone)
+            holdings.origins[key] = self._rules.origin(indexed.entry, key in live)
             if key not in holdings.left_out:
                 holdings.entries[key] = indexed
-
-    def _place(self, head: Head, checkout: Checkout | None) -> Place:
-        if head.copy:
-            return place_of_copy(head, self._settings.aliases)
-        return self._place_of_folder(head.cwd, head.remote_name, checkout)
-
-    def _machine(self, entry: Entry) -> str | None:
-        """A portable session is not from this machine, but its source may be given a label."""
-        if entry.head.copy and entry.machine in (None, self._settings.machine):
-            return entry.head.copy.machine
-        return entry.machine
-
-    def _report_damage(self, files: Mapping[str, list[str]]) -> None:
-        def report(name: str, message: str) -> None:
-            self._holdings.problems.append(Problem(str(self._archive.sessions / name), message))
-
-        for key, names in sorted(files.items()):
-            if key in self._holdings.left_out:
-                continue
-            indexed = self._index.entries.get(key)
-            for name in sorted(names):
-                if name.endswith(DAMAGED_SUFFIX):
-                    report(name, "damaged, and set aside; the session was captured again")
-                elif not indexed and (name.endswith(".json") or f"{key}.json" not in names):
-                    report(name, "this archive entry is damaged; its files are kept")
-            for name in indexed.damaged if indexed else ():
-                report(name, "this archive file is damaged or missing; what is readable is shown")

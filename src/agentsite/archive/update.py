@@ -15,7 +15,7 @@ from msgspec import Struct
 from agentsite.archive.entry import FORMAT, ArchivedStream, Entry, Stored, read_entry
 from agentsite.archive.faults import reported
 from agentsite.archive.index import Indexed
-from agentsite.archive.store import DAMAGED_SUFFIX, files_signature
+from agentsite.archive.store import DAMAGED_SUFFIX, entry_signature
 from agentsite.archive.streams import StreamStore, extent_of
 from agentsite.model import Problem
 from agentsite.readers import all_readers
@@ -153,8 +153,7 @@ def _set_aside(path: Path) -> None:
 def _index(
     folder: Path, entry: Entry, capture: Capture, damaged: list[str], problems: list[Problem]
 ) -> Indexed:
-    names = [f"{entry.head.key}.json", *(stored.file for stored in entry.streams.values())]
-    signature = files_signature(folder, names)
+    signature = entry_signature(folder, entry.head.key, entry)
     reader = all_readers().get(entry.head.reader)
     if reader is None:
         return Indexed(entry, signature, b"", b"", {}, damaged)

@@ -13,14 +13,15 @@ from msgspec import structs
 from agentsite.analysis.days import find_zone
 from agentsite.analysis.summary import Summary
 from agentsite.archive.discovery import Discovery, discover, discover_paths
+from agentsite.archive.holdings import Holdings
 from agentsite.archive.store import Archive, holds_history, open_archive
-from agentsite.archive.sync import Holdings, known_agent, sync
+from agentsite.archive.sync import Sync, known_agent
 from agentsite.build.cache import Cache, Facts
 from agentsite.build.plan import FamilyPlan, code_fingerprint, plan_families
 from agentsite.build.reporter import Reporter
 from agentsite.build.workers import Workers
 from agentsite.config import Settings
-from agentsite.curation import Curation, read_curation
+from agentsite.curation import Curation, read_curation, write_curation
 from agentsite.guidance.find import Found, find_guidance
 from agentsite.model import Problem
 from agentsite.output.writer import Written
@@ -65,11 +66,16 @@ class Library:
     def curation(self) -> Curation:
         return read_curation(self.archive.folder / CURATION_FILE)
 
+    def save_curation(self, curation: Curation) -> None:
+        if curation != self.curation:
+            write_curation(self.archive.folder / CURATION_FILE, curation)
+            self.curation = curation
+
     def capture(self, discovery: Discovery, imported: bool = False) -> None:
         """Take new and changed logs into the archive."""
         run = partial(self.workers.map, "Capturing")
         self.discovery = discovery
-        self.holdings = sync(self.archive, discovery, self.scope.settings, run, imported)
+        self.holdings = Sync(self.archive, self.scope.settings, run, imported).run(discovery)
 
     def plan(self, with_excluded: bool = False) -> None:
         """Form the families, and see which of them are still measured."""

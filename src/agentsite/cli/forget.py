@@ -25,7 +25,7 @@ def command(scope: "Scope", ids: tuple[str, ...], yes: bool) -> None:
     Example:
       agentsite forget 3f2a9c1e
     """
-    from agentsite.build.upkeep import forget, plan_forgetting
+    from agentsite.build.forgetting import forget, plan_forgetting
 
     plan = plan_forgetting(scope, ids, TerminalReporter())
     for summary in plan.sessions:

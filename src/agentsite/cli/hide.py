@@ -24,7 +24,7 @@ def command(scope: "Scope", ids: tuple[str, ...]) -> None:
     Example:
       agentsite hide 3f2a9c1e
     """
-    from agentsite.build.upkeep import set_hidden
+    from agentsite.build.curating import set_hidden
 
     for summary in set_hidden(scope, ids, True, TerminalReporter()):
         click.echo(f"  {plain(summary.id)}  {plain(summary.title)}")

@@ -25,7 +25,7 @@ def command(scope: "Scope", files: tuple[Path, ...], machine: str | None) -> Non
     Example:
       agentsite import ~/Downloads/laptop-logs --machine laptop
     """
-    from agentsite.build.upkeep import import_files
+    from agentsite.build.importing import import_files
 
     result = import_files(scope, files, machine, TerminalReporter())
     for path, reason in result.skipped.items():

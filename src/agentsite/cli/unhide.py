@@ -23,7 +23,7 @@ def command(scope: "Scope", ids: tuple[str, ...]) -> None:
       agentsite unhide
       agentsite unhide 3f2a9c1e
     """
-    from agentsite.build.upkeep import hidden_sessions, set_hidden
+    from agentsite.build.curating import hidden_sessions, set_hidden
 
     if ids:
         for summary in set_hidden(scope, ids, False, TerminalReporter()):

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from agentsite.analysis.summary import Summary
 from agentsite.archive.discovery import Location
+from agentsite.archive.holdings import Holdings
 from agentsite.archive.store import file_state
-from agentsite.archive.sync import Holdings
 from agentsite.readers import all_readers
 from agentsite.readers.common.reader import Guide
 

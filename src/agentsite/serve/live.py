@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from agentsite.build.curating import curate
 from agentsite.build.library import CURATION_FILE, Scope
 from agentsite.build.reporter import Reporter
 from agentsite.build.site import BuildReport, build_site
-from agentsite.build.upkeep import curate
 from agentsite.config import Settings
 from agentsite.curation import Curation
 from agentsite.render.theme_files import ThemeFiles
