@@ -53,6 +53,20 @@ def test_otherwise_finding_nothing_is_an_error_that_changes_nothing(home):
     home.run("build", "-o", "other", fails=True)
 
 
+@pytest.mark.parametrize("way", ["forget", "hide", "exclude"])
+def test_withdrawing_the_last_session_empties_the_site(home, way):
+    log = ClaudeLog().turn("Zanzibar")
+    log.write(home)
+    home.run("build")
+    if way == "exclude":
+        home.configure('exclude.projects = ["shop"]')
+    else:
+        home.run(way, log.id, input="y")
+    assert "0 sessions" in home.run("build").stdout
+    assert not find_text(home.site, ["zanzibar"])
+    assert "Every session" in home.run("build", fails=True).stderr
+
+
 def test_a_folder_that_is_not_ours_is_refused(home, two_sessions):
     home.site.mkdir()
     (home.site / "index.html").write_text("mine")

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -22,6 +23,7 @@ from agentsite.build.reporter import Reporter
 from agentsite.build.workers import Workers
 from agentsite.config import Settings
 from agentsite.curation import Curation, read_curation, write_curation
+from agentsite.errors import AgentsiteError
 from agentsite.guidance.find import Found, find_guidance
 from agentsite.model import Problem
 from agentsite.output.writer import Written
@@ -157,6 +159,22 @@ class Library:
         return named, total
 
 
+class NothingFoundError(AgentsiteError):
+    """No session is left to show. The message says why."""
+
+    def __init__(self, library: Library) -> None:
+        if any(facts.summaries for facts in library.facts.values()):
+            matched = "No session matches the selection."
+            why = matched if library.scope.selection else "Every session is hidden."
+        elif library.holdings.left_out:
+            why = "Every session that was found is excluded or forgotten."
+        else:
+            why = "Found no sessions."
+        super().__init__(why)
+        self.locations = library.discovery.locations
+        self.problems = library.problems(())[0]
+
+
 @contextmanager
 def open_library(scope: Scope, reporter: Reporter, capture: bool = True) -> Iterator[Library]:
     """Waits until no other command is using the archive."""
@@ -169,7 +187,9 @@ def open_library(scope: Scope, reporter: Reporter, capture: bool = True) -> Iter
         elif capture and not holds_history(folder):
             discovery = discover(settings, lambda path: None)
         if scope.paths or (discovery and not discovery.found):
-            scratch = scope.scratch or stack.enter_context(_temporary_folder())
+            scratch = scope.scratch or Path(
+                stack.enter_context(TemporaryDirectory(prefix="agentsite-"))
+            )
             folder, cache = scratch / "archive", Cache(scratch / "cache")
         else:
             cache = Cache(settings.cache_folder / f"{fingerprint(folder):016x}")
@@ -183,11 +203,3 @@ def open_library(scope: Scope, reporter: Reporter, capture: bool = True) -> Iter
             library.capture(discovery or discover(settings, partial(known_agent, archive)))
             library.plan()
         yield library
-
-
-@contextmanager
-def _temporary_folder() -> Iterator[Path]:
-    import tempfile
-
-    with tempfile.TemporaryDirectory(prefix="agentsite-") as folder:
-        yield Path(folder)

@@ -1,31 +1,26 @@
 """A build: from logs to a finished output folder, doing only what is stale."""
 
-import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
-
 from agentsite.analysis.days import Calendar
 from agentsite.analysis.summary import Summary
 from agentsite.archive.discovery import Location
 from agentsite.archive.store import holds_history
-from agentsite.build.cache import DamagedCacheError, Facts
-from agentsite.build.library import Library, Scope, open_library
+from agentsite.build.cache import DamagedCacheError
+from agentsite.build.library import Library, NothingFoundError, Scope, open_library
 from agentsite.build.plan import FamilyPlan
 from agentsite.build.reporter import Reporter
-from agentsite.errors import AgentsiteError
+from agentsite.build.search_index import SearchIndex
 from agentsite.model import Problem
 from agentsite.output.folder import OutputFolder, claim, holds_site
 from agentsite.output.writer import Written
 from agentsite.render.theme_files import theme_fingerprint
 from agentsite.resources import shipped
-from agentsite.search.state import IndexState
 from agentsite.storage import fingerprint
 
 if TYPE_CHECKING:
@@ -48,27 +43,18 @@ class BuildReport:
     demo: bool
 
 
-class NothingFoundError(AgentsiteError):
-    def __init__(self, message: str, library: Library) -> None:
-        super().__init__(message)
-        self.locations = library.discovery.locations
-        self.problems = library.problems(())[0]
-
-
-class _IndexMemo(msgspec.Struct):
-    code: int
-    documents: int
-    state: IndexState
-
-
 def build_site(scope: Scope, folder: Path, reporter: Reporter, demo: bool = False) -> BuildReport:
+    # A folder that is not ours is refused before any log is read.
     holds_site(folder)
     if demo:
         scope = replace(scope, paths=[shipped("examples")])
     with open_library(scope, reporter) as library:
-        shown = _choose(library)
+        # The keys of the sessions that get pages, or None for all.
+        shown = None
+        if scope.selection or library.curation.hidden():
+            shown = {summary.key for summary in library.selected()}
         if not library.plans or shown == set():
-            raise NothingFoundError(_why_empty(library), library)
+            _refuse_empty_site(library, folder)
         waiting = partial(reporter.note, f"Waiting for another agentsite to finish with {folder}.")
         with claim(folder, waiting) as output:
             try:
@@ -89,22 +75,11 @@ def is_first_run(scope: Scope, folder: Path, error: NothingFoundError) -> bool:
     )
 
 
-def _choose(library: Library) -> set[str] | None:
-    """The keys of the sessions that get pages, or None for all."""
-    if library.scope.selection or library.curation.hidden():
-        return {summary.key for summary in library.selected()}
-    return None
-
-
-def _why_empty(library: Library) -> str:
-    if any(facts.summaries for facts in library.facts.values()):
-        return "No session matches the selection." if library.scope.selection else "All are hidden."
-    if library.holdings.left_out:
-        return (
-            "Every session that was found is excluded or forgotten. "
-            "An earlier site shows them until you delete its folder."
-        )
-    return "Found no sessions."
+def _refuse_empty_site(library: Library, folder: Path) -> None:
+    """An empty site still replaces one that shows a session since forgotten, excluded or hidden."""
+    withdrawn = [*library.holdings.left_out, *library.curation.hidden()]
+    if not any((folder / "sessions" / f"{key}.html").exists() for key in withdrawn):
+        raise NothingFoundError(library)
 
 
 class _Build:
@@ -135,9 +110,23 @@ class _Build:
         summaries = [
             each for facts in families for each in facts.summaries if self._is_shown(each.key)
         ]
-        if not summaries:
-            raise NothingFoundError(_why_empty(library), library)
-        self._write_index_and_site(families, plans, summaries)
+        if plans and not summaries:
+            _refuse_empty_site(library, self._output.folder)
+        documents = (
+            doc for facts in families for doc in facts.documents if self._is_shown(doc.key)
+        )
+        index = SearchIndex(self._output, documents, library.archive.index.version)
+        library.workers.release()
+        if index.keep_if_current():
+            self._write_site(plans, summaries)
+        else:
+            from concurrent.futures import ThreadPoolExecutor
+
+            # Pagefind is another process, so the pages are made while it works.
+            with ThreadPoolExecutor(1) as thread:
+                pages = thread.submit(self._write_site, plans, summaries)
+                index.update(library.cache)
+                pages.result()
         files = self._output.commit()
         secrets: Counter[str] = Counter()
         unknown: Counter[str] = Counter()
@@ -198,59 +187,6 @@ class _Build:
                 _group(plan), self._pages_fingerprint(plan), files[plan.fingerprint]
             )
         return sum(len(self._library.facts[plan.fingerprint].documents) for plan in stale)
-
-    def _write_index_and_site(
-        self, families: Sequence[Facts], plans: Sequence[FamilyPlan], summaries: Sequence[Summary]
-    ) -> None:
-        """Pagefind is another process, so the pages are made while it works."""
-        failures: list[BaseException] = []
-
-        def write_site() -> None:
-            try:
-                self._library.workers.release()
-                self._write_site(plans, summaries)
-            except BaseException as error:
-                failures.append(error)
-
-        (pages := threading.Thread(target=write_site)).start()
-        try:
-            self._write_index(families)
-        finally:
-            pages.join()
-        if failures:
-            raise failures[0]
-
-    def _write_index(self, families: Sequence[Facts]) -> None:
-        output, library = self._output, self._library
-        documents = {
-            document.key: document
-            for facts in families
-            for document in facts.documents
-            if self._is_shown(document.key)
-        }
-        code = library.archive.index.version
-        wanted = fingerprint([(each.key, each.digest) for each in documents.values()])
-        memo = None
-        with suppress(msgspec.MsgspecError):
-            memo = msgspec.msgpack.decode(output.memo, type=_IndexMemo)
-        state = memo.state if memo and memo.code == code else None
-
-        def intact(group: str) -> bool:
-            return output.is_intact(f"index/{group}")
-
-        if not (memo and state and memo.documents == wanted and all(map(intact, state.groups))):
-            from agentsite.search.shards import update_index
-
-            state = update_index(
-                list(documents.values()),
-                state,
-                lambda group: output.writer(f"index/{group}"),
-                lambda key: library.cache.read_text(documents[key]),
-                intact,
-            )
-            output.memo = msgspec.msgpack.encode(_IndexMemo(code, wanted, state))
-        for group in state.groups:
-            output.keep(f"index/{group}")
 
     def _write_site(self, plans: Sequence[FamilyPlan], summaries: Sequence[Summary]) -> None:
         library = self._library

@@ -57,7 +57,8 @@ def command(scope: "Scope", output: Path, open_site: bool, strict: bool, demo: b
 
 
 def build_and_report(scope: "Scope", output: Path, demo: bool) -> "BuildReport":
-    from agentsite.build.site import NothingFoundError, build_site, is_first_run
+    from agentsite.build.library import NothingFoundError
+    from agentsite.build.site import build_site, is_first_run
 
     if demo and scope.paths:
         raise click.UsageError("--demo takes no PATH.")
