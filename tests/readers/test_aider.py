@@ -3,8 +3,8 @@ import random
 import pytest
 
 from agentsite.model import Event, Prompt, ToolCall
-from agentsite.readers.aider.blocks import blocks
 from agentsite.readers.aider.edits import proposed_edits
+from agentsite.readers.aider.speakers import blocks
 from tests.support.fixtures import Rewrites, lay_out, tokens
 from tests.support.sessions import read_sessions
 

@@ -93,3 +93,23 @@ def test_a_native_call_may_be_answered_in_plain_text(tmp_path):
     (session,) = Rewrites(tmp_path).read(log)
     found = [(call.target, call.status, call.output) for call in session.steps]
     assert found == [("src", "pending", ""), ("/x", "ok", "Saved.")]
+
+
+def test_the_panel_alone_gives_the_results_that_the_next_request_sent(tmp_path):
+    sent = (
+        "[read_file for 'a.txt'] Result:\n1 | pear\n\n"
+        "[execute_command for 'make'] Result:\nCommand failed with exit code 2.\n\n"
+        "<environment_details>\nNoon\n</environment_details>"
+    )
+    rows = [
+        {"say": "task", "text": "Build it"},
+        {"say": "api_req_started", "text": "{}"},
+        {"say": "tool", "text": '{"tool": "readFile", "path": "a.txt"}'},
+        {"ask": "command", "text": "make"},
+        {"say": "api_req_started", "text": json.dumps({"request": sent})},
+    ]
+    (log := tmp_path / "ui_messages.json").write_text(json.dumps(rows))
+    (session,) = Rewrites(tmp_path).read(log)
+    _, read, ran = session.steps
+    assert (read.status, read.output, read.first_line) == ("ok", "pear", 1)
+    assert (ran.status, ran.exit_code, "Noon" in ran.output) == ("failed", 2, False)

@@ -7,6 +7,7 @@ releases 0.47 to 0.86, and against release 0.86.
 import os
 import re
 from bisect import bisect_left
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
@@ -15,6 +16,7 @@ from pathlib import Path
 import xxhash
 
 from agentsite.readers.common.folders import sidecars_in
+from agentsite.readers.common.jsonl import blocks
 from agentsite.readers.common.reader import (
     Capture,
     ComputedStream,
@@ -32,7 +34,9 @@ INPUTS = "inputs.txt"
 HEADER = b"# aider chat started at "
 
 _CHAT_FILE, _INPUT_FILE = ".aider.chat.history.md", ".aider.input.history"
-_TIME = rb"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)"
+# Patterns are compiled on first use, as most builds never need them.
+_HEADER_LINE = HEADER + rb"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)[ \r]*(?:\n|\Z)"
+_TYPED = rb"(?m)^#### (.*)\n"
 
 
 def _roots(home: Path, env: Mapping[str, str]) -> list[Path]:
@@ -83,21 +87,25 @@ class _Chat:
         self.opening = b""
         self.digest = xxhash.xxh3_64()
 
+    def add(self, lines: bytes) -> None:
+        self.stop += len(lines)
+        self.digest.update(lines)
+        if not self.opening:
+            typed = (each[1].strip() for each in re.finditer(_TYPED, lines))
+            self.opening = next((line for line in typed if line not in (b"", b"<blank>")), b"")
+
 
 def _chats(path: str) -> Iterator[_Chat]:
     chat = _Chat(b"", 0)
-    with FileStream(path).open() as file:
-        for line in file:
-            bare = line.removeprefix(b"\xef\xbb\xbf")
-            if bare.startswith(HEADER) and (
-                time := re.fullmatch(_TIME, bare[len(HEADER) :].strip())
-            ):
+    for block in blocks(FileStream(path)):
+        position = 0
+        for header in re.finditer(_HEADER_LINE, block):
+            start = header.start() - 3 * block.endswith(BOM_UTF8, 0, header.start())
+            if not start or block.endswith(b"\n", 0, start):
+                chat.add(block[position:start])
                 yield chat
-                chat = _Chat(time[1], chat.stop)
-            elif not chat.opening and line.startswith(b"#### ") and line.endswith(b"\n"):
-                chat.opening = line[5:].strip().removeprefix(b"<blank>")
-            chat.stop += len(line)
-            chat.digest.update(line)
+                chat, position = _Chat(header[1], chat.stop), start
+        chat.add(block[position:])
     yield chat
 
 

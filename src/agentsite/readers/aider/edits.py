@@ -16,7 +16,7 @@ _TAG_OF_BLOCK = re.compile(rf"^{_TAG}(?=[\w+#-]*\n<{{5,9}} SEARCH)|(?<=> REPLACE
 
 def with_markdown_fences(reply: str) -> str:
     """Outside a code block, an edit's markers would be read as headings and quotes."""
-    return _TAG_OF_BLOCK.sub("`````", reply)
+    return _TAG_OF_BLOCK.sub("`````", reply) if re.search(_TAG, reply) else reply
 
 
 def proposed_edits(reply: str) -> dict[str, FileEdit]:
@@ -40,7 +40,9 @@ def _replacements(lines: list[str]) -> list[FileEdit]:
     path = ""
     sides: list[list[str]] = []
     for number, line in enumerate(lines):
-        if not sides and _SEARCH.fullmatch(line):
+        if sides and not line.startswith(("=====", ">>>>>")):
+            sides[-1].append(line)
+        elif not sides and _SEARCH.fullmatch(line):
             # The path stands above the fence or just inside it, or else is the last block's.
             above = [
                 each for each in lines[max(number - 2, 0) : number] if not _FENCE.fullmatch(each)

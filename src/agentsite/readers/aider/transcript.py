@@ -6,8 +6,8 @@ from datetime import datetime
 
 from agentsite.model import Event, FileEdit, Prompt, Session, Status, ToolCall
 from agentsite.readers.aider import CHAT, HEADER, INPUTS, READER
-from agentsite.readers.aider.blocks import blocks
 from agentsite.readers.aider.edits import proposed_edits, with_markdown_fences
+from agentsite.readers.aider.speakers import blocks
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Capture, Family, read_text
 from agentsite.readers.common.usage import counted_request
@@ -23,7 +23,13 @@ _ASKING = re.compile(r"/(?:ask|code|architect|context|help)\s+(\S.*)", re.S)
 _RUNNING = re.compile(r"!\s*|/(?:run|test)\s+|/(?=git\s)")
 _COMMAND = re.compile(r"/[a-z][a-z-]*(?:\s|$)")
 _AUTOMATED = re.compile(r"aider\S{0,8} (?:.{0,2000} )?(?:-m|--msg|--message|--message-file|-f)[ =]")
-_API_ERRORS = ("litellm.", "Unexpected error: litellm.", "BadRequestError", "RateLimitError")
+_API_ERRORS = (
+    "litellm.",
+    "Unexpected error: litellm.",
+    "BadRequestError",
+    "RateLimitError",
+    "Error during API call",
+)
 _LINT_REQUEST = "# Fix any errors below, if possible."
 
 

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from agentsite.readers.common.documents import (
     document_stream,
+    entries_of,
     fields_of,
-    is_part,
     part_identity,
     quick_fields,
 )
 from agentsite.readers.common.folders import data_folder, path_of_uri
-from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import (
     Capture,
     FileStream,
@@ -24,6 +23,7 @@ from agentsite.readers.common.reader import (
     Record,
     Source,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, tables, text
@@ -59,10 +59,9 @@ def _capture(source: Source) -> Iterator[Capture]:
 
 def _link(capture: Capture) -> Links:
     """A fork starts with the same prompt, sent at the same millisecond."""
-    parts = first_records(capture.streams[LOG], is_part)
-    first = next((table(part["item"]) for part in parts if "item" in part), {})
+    first = next(entries_of(capture.streams[LOG]), {})
     sent_at = table(first.get("meta")).get("sentAt")
-    return Links([repr((sent_at or capture.head.key, first.get("content"))).encode()])
+    return tied_by(repr((sent_at or capture.head.key, first.get("content"))))
 
 
 READER = Reader(

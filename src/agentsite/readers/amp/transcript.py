@@ -1,11 +1,13 @@
 """Reads an Amp thread."""
 
+from functools import partial
 from typing import Any
 
-from agentsite.model import Prompt, Request, Session, Status, ToolCall
+from agentsite.model import Attachment, Request, Session, Status, ToolCall
 from agentsite.readers.amp import LOG, MESSAGE_ID, READER, workspace
 from agentsite.readers.common.anthropic import add_blocks, blocks_of, split_content
-from agentsite.readers.common.calls import ToolTable, take_line_numbers, tool_call
+from agentsite.readers.common.calls import ToolTable, set_exit_code, take_line_numbers, tool_call
+from agentsite.readers.common.chat import add_prompt
 from agentsite.readers.common.documents import entry_id, fields_of, read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.edits import use_diff
@@ -16,7 +18,6 @@ from agentsite.readers.common.usage import counted_request
 from agentsite.readers.common.values import (
     attachment,
     count,
-    integer,
     readable,
     table,
     tables,
@@ -37,6 +38,7 @@ _TOOLS: ToolTable = {
     "read_thread": ("other", "threadID"),
     "undo_edit": ("other", "path"),
 }
+_make_call = partial(tool_call, tools=_TOOLS)
 _STATUSES: dict[str, Status] = {
     "done": "ok",
     "error": "failed",
@@ -48,10 +50,6 @@ _STATUSES: dict[str, Status] = {
 def read_family(family: Family) -> list[Session]:
     owners, threads = Owners(family), [_Thread(capture, family) for capture in family.captures]
     return [thread.read(owners) for thread in sorted(threads, key=lambda thread: thread.created)]
-
-
-def _make_call(name: str, given: Any, call_id: str) -> ToolCall:
-    return tool_call(name, given, call_id, _TOOLS)
 
 
 class _Thread:
@@ -127,13 +125,12 @@ class _Thread:
                     said.append(block)
         texts, files = split_content(said)
         for file in tables(table(message.get("fileMentions")).get("files")):
-            mentioned = attachment("text/plain", "", path_of_uri(file.get("uri")))
-            mentioned.text = "" if file.get("isImage") else text(file.get("content"))
-            files.append(mentioned)
+            content = "" if file.get("isImage") else text(file.get("content"))
+            files.append(Attachment("text/plain", name=path_of_uri(file.get("uri")), text=content))
         if message.get("role") == "info" and any(texts):
             draft.event("notice", at, text="\n\n".join(texts))
-        elif any(texts) or files:
-            draft.steps.append(Prompt("\n\n".join(texts), files, at=at))
+        else:
+            add_prompt(draft, "\n\n".join(texts), files, at)
 
     def _use_ledger(self) -> None:
         """Some threads keep their usage apart from their messages."""
@@ -164,9 +161,7 @@ def _complete(call: ToolCall, run: Record) -> None:
     result = run.get("result")
     details = table(result)
     call.status = _STATUSES.get(text(run.get("status")), "pending")
-    call.exit_code = integer(details.get("exitCode"))
-    if call.exit_code and call.status == "ok":
-        call.status = "failed"
+    set_exit_code(call, details.get("exitCode"))
     if details.get("isImage"):
         media_type = text(table(details.get("imageInfo")).get("mimeType")) or "image/png"
         call.attachments = [attachment(media_type, text(details.get("content")))]

@@ -22,6 +22,7 @@ from agentsite.readers.common.reader import (
     Source,
     UnsupportedLogError,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import text
@@ -125,10 +126,10 @@ def _first_quoted(passage: str) -> str:
 
 def _link(capture: Capture) -> Links:
     ids = [capture.head.id]
-    for name in [name for name in TRANSCRIPTS if name in capture.streams][:1]:
-        for step in RecordLines(capture.streams[name], is_step):
+    if transcript := capture.streams.get(FULL) or capture.streams.get(SHORT):
+        for step in RecordLines(transcript, is_step):
             ids += subagents_in(step)
-    return Links([each.encode(errors="replace") for each in ids])
+    return tied_by(*ids)
 
 
 READER = Reader(

@@ -60,6 +60,11 @@ def read_family(family: Family) -> list[Session]:
     return finish_with_named_subagents({chat.draft: chat.subagents for chat in chats})
 
 
+def _unwrapped(said: str, tag: str) -> str:
+    """The first line of a message from the harness only explains its tag to the model."""
+    return tag_text(said.partition("\n")[2], tag) or said
+
+
 def _renamed(arguments: Record) -> Record:
     return {_USUAL_NAMES.get(name, name): value for name, value in arguments.items()}
 
@@ -71,8 +76,9 @@ def _make_call(name: str, arguments: Record, call_id: str) -> ToolCall:
     call = tool_call(name, arguments, call_id, _TOOLS)
     call.description = take_text(call, "toolSummary") or call.description
     take_text(call, "toolAction")
-    started = tables(call.arguments.get("Subagents"))
-    call.text = call.text or "\n\n".join(text(each.get("Prompt")) for each in started)
+    if started := tables(call.arguments.get("Subagents")):
+        call.target = ", ".join(dict.fromkeys(text(each.get("TypeName")) for each in started))
+        call.text = "\n\n".join(text(each.get("Prompt")) for each in started)
     call.polling = name in ("command_status", "manage_task")
     return call
 
@@ -95,9 +101,7 @@ class _Chat:
         for name in filter(streams.__contains__, ARTEFACTS):
             written = read_text(streams[name]) or ""
             draft.add_call(ToolCall("artefact", "plan", target=name, text=written, status="ok"))
-        draft.event(
-            "notice", None, text="Antigravity keeps the rest of this conversation unreadable."
-        )
+        draft.event("notice", None, text="Antigravity keeps no readable transcript of this.")
         draft.ending = "empty"
 
     def _listed_prompt(self, record: Record) -> None:
@@ -119,12 +123,14 @@ class _Chat:
         elif kind == "ERROR_MESSAGE" and not self._awaited:
             draft.event("api_error", at, text=said or readable(step.get("error")), failed=True)
         elif kind == "SYSTEM_MESSAGE":
-            message = tag_text(said.partition("\n")[2], "SYSTEM_MESSAGE") or said
-            draft.event("notification", at, "Message", message)
+            draft.event("notification", at, "Message", _unwrapped(said, kind))
+        elif kind == "CHECKPOINT" and said.startswith("# Resuming from a compaction"):
+            draft.event("compaction", at, text=said)
         elif self._awaited and (kind == "ERROR_MESSAGE" or step["source"] != "SYSTEM"):
             self._result(step, said or readable(step.get("error")), at)
         elif said:
-            draft.event("context", at, text(kind).replace("_", " ").capitalize(), said)
+            label = text(kind).replace("_", " ").capitalize()
+            draft.event("context", at, label, _unwrapped(said, kind))
 
     def _call(self, name: str, given: Any, at: float | None) -> None:
         arguments = table(given)

@@ -22,6 +22,7 @@ from agentsite.readers.common.reader import (
     Source,
     Stream,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, tables, text
@@ -91,7 +92,7 @@ def _link(capture: Capture) -> Links:
             for ref in tables(result.get("subagent_trajectory_ref")):
                 ties.append(beside(capture.source, text(ref.get("trajectory_path"))))
                 ties.append(text(ref.get("trajectory_id") or ref.get("session_id")))
-    return Links([each.encode(errors="replace") for each in ties if each])
+    return tied_by(*ties)
 
 
 def _companions(path: str) -> list[str]:

@@ -2,19 +2,19 @@
 
 import os
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
 
 import orjson
 
 from agentsite.model import Request, Session, ToolCall
 from agentsite.readers.atif import READER, STEP_ID, TRAJECTORY, beside, results_of
-from agentsite.readers.common.calls import ToolTable, tool_call
+from agentsite.readers.common.calls import ToolTable, set_exit_code, tool_call
 from agentsite.readers.common.chat import add_prompt, add_timed_call, complete, text_and_files
 from agentsite.readers.common.delegation import adopt_instructed
 from agentsite.readers.common.documents import document_stream, fields_of, read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import BytesStream, Family, Record, Stream
-from agentsite.readers.common.usage import as_total, counted_request
+from agentsite.readers.common.usage import TokenNames, as_total
 from agentsite.readers.common.values import count, shallow, table, tables, text, timestamp
 
 _TOOLS: ToolTable = {
@@ -25,10 +25,14 @@ _TOOLS: ToolTable = {
     "find_file_by_name": ("search",),
     "run_subagent": ("subagent", "profile"),
 }
-
-
-def make_call(name: str, given: Any, call_id: str) -> ToolCall:
-    return tool_call(name, given, call_id, _TOOLS)
+make_call = partial(tool_call, tools=_TOOLS)
+_TOKENS = TokenNames(
+    "prompt_tokens", "completion_tokens", "cached_tokens", "cache_creation_input_tokens",
+    "cost_usd", input_includes_cache=True,
+)  # fmt: skip
+DEVIN_TOKENS = TokenNames(
+    "input_tokens", "output_tokens", "cache_read_tokens", "cache_creation_tokens"
+)
 
 
 def read_family(family: Family) -> list[Session]:
@@ -48,32 +52,8 @@ def read_family(family: Family) -> list[Session]:
     return [session for run in runs.values() for session in run.sessions()]
 
 
-def devin_request(metrics: Any, at: float | None, model: str | None, step: int) -> list[Request]:
-    """Devin's own way to count, whose input leaves out the cache."""
-    counts = table(metrics)
-    return counted_request(
-        at,
-        model,
-        step,
-        input=counts.get("input_tokens"),
-        output=counts.get("output_tokens"),
-        cache_read=counts.get("cache_read_tokens"),
-        cache_write=counts.get("cache_creation_tokens"),
-    )
-
-
 def _request(metrics: Record, at: float | None, model: str | None, step: int) -> list[Request]:
-    return counted_request(
-        at,
-        model,
-        step,
-        input=metrics.get("prompt_tokens"),
-        output=metrics.get("completion_tokens"),
-        cache_read=metrics.get("cached_tokens"),
-        cache_write=table(metrics.get("extra")).get("cache_creation_input_tokens"),
-        input_includes_cache=True,
-        cost=metrics.get("cost_usd"),
-    )
+    return _TOKENS.request(table(metrics.get("extra")) | metrics, at, model, step)
 
 
 class Trajectory:
@@ -133,7 +113,7 @@ class Trajectory:
         for result in results_of(step):
             self._result(result, calls, at)
         made = _request(table(step.get("metrics")), at, model, first)
-        made = made or devin_request(details.get("metrics"), at, model, first)
+        made = made or DEVIN_TOKENS.request(details.get("metrics"), at, model, first)
         draft.session.requests += as_total(made) if count(step.get("llm_call_count")) > 1 else made
 
     def _call(self, asked: Record, at: float | None, model: str | None) -> ToolCall:
@@ -150,8 +130,9 @@ class Trajectory:
         if call:
             before = [call.output] if call.output else []
             more = content if type(content) is list else [content]
-            failed = table(result.get("extra")).get("is_error") is True
-            complete(call, before + more, None, failed)
+            outcome = table(result.get("extra"))
+            complete(call, before + more, None, outcome.get("is_error") is True)
+            set_exit_code(call, outcome.get("exit_code"))
         elif said := text_and_files(content)[0]:
             self.draft.event("notice", at, "Observation", said)
         for ref in tables(result.get("subagent_trajectory_ref")):

@@ -7,16 +7,17 @@ import re
 from collections.abc import Iterator
 from functools import cache, partial
 
-from agentsite.readers.common.documents import is_part
-from agentsite.readers.common.jsonl import RecordLines
+from agentsite.readers.common.documents import entries_of
 from agentsite.readers.common.reader import (
     Capture,
     Head,
     Links,
     Reader,
+    Record,
     Source,
     Stream,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, text
@@ -48,20 +49,22 @@ def _capture(source: Source) -> Iterator[Capture]:
         mentioned = sorted({found.decode() for found in re.findall(FILE_ID.encode(), each.raw)})
         files = {FILES + name: files_by_id()[name] for name in mentioned if name in files_by_id()}
         stamp = f"{each.stamp}+{len(files)}"
-        yield Capture(
-            Head(agent=READER.id, id=own_id), source.path, {LOG: each.lines, **files}, stamp
-        )
+        head = Head(agent=READER.id, id=own_id)
+        yield Capture(head, source.path, {LOG: each.lines, **files}, stamp)
+
+
+def role_of(message: Record) -> str:
+    return text(table(message.get("author")).get("role"))
 
 
 def _link(capture: Capture) -> Links:
     """Branching into a new chat copies messages with their ids."""
-    nodes = (table(record.get("item")) for record in RecordLines(capture.streams[LOG], is_part))
     prompts = [
-        text(node.get(NODE_ID)).encode()
-        for node in nodes
-        if table(table(node.get("message")).get("author")).get("role") == "user"
+        text(node.get(NODE_ID))
+        for node in entries_of(capture.streams[LOG])
+        if role_of(table(node.get("message"))) == "user"
     ]
-    return Links([capture.head.key.encode(), *filter(None, prompts)])
+    return tied_by(capture.head.key, *prompts)
 
 
 READER = Reader(

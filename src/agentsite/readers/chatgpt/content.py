@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from agentsite.model import Attachment
-from agentsite.readers.chatgpt import FILE_ID, FILES
+from agentsite.readers.chatgpt import FILE_ID, FILES, role_of
 from agentsite.readers.common.reader import Record, Stream
 from agentsite.readers.common.values import (
     attachment_of,
@@ -47,15 +47,11 @@ def split_message(message: Record, streams: Mapping[str, Stream]) -> tuple[str, 
     for shown in tables(table(metadata.get("aggregate_result")).get("messages")):
         if found := re.search(FILE_ID, text(shown.get("image_url"))):
             listed.setdefault(found[0], {})
-    for group in tables(metadata.get("search_result_groups")) if _is_tool(message) else ():
+    for group in tables(metadata.get("search_result_groups")) if role_of(message) == "tool" else ():
         for entry in tables(group.get("entries")):
             texts.append("\n".join(text(entry.get(name)) for name in ("title", "url", "snippet")))
     said = _with_citations("\n\n".join(filter(None, texts)), metadata)
     return said, [_file(file_id, about, streams) for file_id, about in listed.items()]
-
-
-def _is_tool(message: Record) -> bool:
-    return table(message.get("author")).get("role") == "tool"
 
 
 def _with_citations(said: str, metadata: Record) -> str:

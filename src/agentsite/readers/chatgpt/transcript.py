@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from agentsite.model import Prompt, Session, ToolCall
-from agentsite.readers.chatgpt import NODE_ID, READER
+from agentsite.model import Session, ToolCall
+from agentsite.readers.chatgpt import NODE_ID, READER, role_of
 from agentsite.readers.chatgpt.content import split_message
 from agentsite.readers.common.branches import read_tree
 from agentsite.readers.common.calls import ToolTable, tool_call
+from agentsite.readers.common.chat import add_prompt, add_timed_call
 from agentsite.readers.common.documents import fields_of
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.lineage import Owners
@@ -76,7 +77,7 @@ class _Chat:
     def take(self, node: Record) -> None:
         draft, message, at = self._draft, table(node.get("message")), _time(node)
         content, metadata = table(message.get("content")), table(message.get("metadata"))
-        kind, role = text(content.get("content_type")), table(message.get("author")).get("role")
+        kind = text(content.get("content_type"))
         if kind in _CONTEXTS:
             names = ("user_profile", "user_instructions", "model_set_context")
             if said := "\n\n".join(filter(None, (text(content.get(name)) for name in names))):
@@ -87,7 +88,7 @@ class _Chat:
             draft.think("\n\n".join(filter(None, parts)), at)
         elif message and kind != "reasoning_recap":
             self._model = text(metadata.get("model_slug")) or self._model
-            self._message(node, message, text(role), at)
+            self._message(node, message, role_of(message), at)
 
     def _message(self, node: Record, message: Record, role: str, at: float | None) -> None:
         draft, metadata = self._draft, table(message.get("metadata"))
@@ -96,8 +97,8 @@ class _Chat:
         recipient = text(message.get("recipient"))
         if role == "tool":
             call = self._call_answered_by(node, text(table(message.get("author")).get("name")), at)
-            call.output = "\n\n".join(filter(None, (call.output, said)))
-            call.attachments = call.attachments + files
+            draft.extend(call, "output", said, "\n\n")
+            call.attachments += files
             call.status = "failed" if call.status == "failed" or _failed(message) else "ok"
             call.ended_at = at
         elif role == "assistant" and recipient not in ("", "all"):
@@ -106,8 +107,7 @@ class _Chat:
             if said:
                 draft.event("context", at, role, said)
         elif role == "user":
-            if said or files:
-                draft.steps.append(Prompt(said, files, at=at))
+            add_prompt(draft, said, files, at)
         else:
             draft.reply(said, at, self._model)
             if files:  # such as the audio of a spoken reply
@@ -125,8 +125,8 @@ class _Chat:
         elif type(parsed(given)) is not dict:
             call.target = given
         # Exports leave out the results of some tools.
-        call.at, call.model, call.status = at, self._model, "unrecorded"
-        self._draft.add_call(call)
+        call.status = "unrecorded"
+        add_timed_call(self._draft, call, at, self._model)
         self._calls_by_node[call_id] = call_id
         return call
 

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from agentsite.model import Attachment, Prompt, Session, ToolCall, ToolKind
+from agentsite.model import Attachment, Session, ToolCall, ToolKind
 from agentsite.readers.claude_ai import MESSAGE_ID, READER
 from agentsite.readers.common.anthropic import add_blocks, split_content
 from agentsite.readers.common.branches import read_tree
 from agentsite.readers.common.calls import ToolTable, tool_call
+from agentsite.readers.common.chat import add_prompt
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Capture, Family, Record
 from agentsite.readers.common.values import (
@@ -58,9 +59,7 @@ def _take(draft: Draft, message: Record, model: str | None) -> None:
     blocks = tables(message.get("content")) or [{"type": "text", "text": message.get("text")}]
     if message.get("sender") == "human":
         texts, files = split_content([_spoken(block) for block in blocks])
-        files += _attached(message)
-        if any(texts) or files:
-            draft.steps.append(Prompt("\n\n".join(texts), files, at=at))
+        add_prompt(draft, "\n\n".join(texts), files + _attached(message), at)
         return
     # Calls in older exports have no ids, and each is followed by its result.
     unanswered: list[str] = []
@@ -79,9 +78,7 @@ def _take(draft: Draft, message: Record, model: str | None) -> None:
 
 
 def _spoken(block: Record) -> Record:
-    return (
-        {"type": "text", "text": block.get("text")} if block.get("type") == "voice_note" else block
-    )
+    return block | {"type": "text"} if block.get("type") == "voice_note" else block
 
 
 def _with_sources(block: Record) -> Record:

@@ -1,19 +1,22 @@
 """Reads a session of Cline's CLI."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from agentsite.model import Request, ToolCall
+from agentsite.model import ToolCall
 from agentsite.readers.cline.files import ABOUT, MESSAGES
+from agentsite.readers.cline.tools import tabbed_line_numbers
 from agentsite.readers.common.anthropic import add_blocks, blocks_of
-from agentsite.readers.common.calls import ToolTable, take_question, tool_call
+from agentsite.readers.common.calls import ToolTable, set_exit_code, take_question, tool_call
 from agentsite.readers.common.chat import add_prompt, complete, text_and_files
-from agentsite.readers.common.documents import is_part
+from agentsite.readers.common.documents import read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.folders import sidecar_fields
 from agentsite.readers.common.reader import Record, Stream
-from agentsite.readers.common.usage import as_total, counted_request
+from agentsite.readers.common.usage import TokenNames, as_total
 from agentsite.readers.common.values import (
+    integer,
     items,
     parsed,
     readable,
@@ -33,6 +36,11 @@ _TOOLS: ToolTable = {
     "spawn_agent": ("subagent",),
     "team_run_task": ("subagent", "agentId"),
 }
+_TOKENS = TokenNames(
+    "inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens", "cost",
+    input_includes_cache=True,
+)  # fmt: skip
+_EXITED = re.compile(r"\[?Command exited with code (-?\d+)\]?\s*(?:\[stderr\]\n)?")
 # These tools each take a list of what other agents' tools take one of.
 _LISTS = ("commands", "files", "file_paths", "queries", "requests")
 
@@ -56,33 +64,33 @@ def _make_call(name: str, given: Any, call_id: str) -> ToolCall:
 
 def _complete(call: ToolCall, block: Record, at: float | None) -> None:
     """A tool that takes a list gives an outcome for each entry."""
-    content = block.get("content")
+    content: Any = block.get("content")
     found = parsed(content)
     outcomes = [
         each for each in tables(found) or [table(found)] if {"query", "success"} <= each.keys()
     ]
+    failed = block.get("is_error") is True or not all(each["success"] for each in outcomes)
+    codes = [_take_exit_code(each) for each in outcomes if call.kind == "shell"]
     if outcomes:
         shown = ("query", "result", "error") if len(outcomes) > 1 else ("result", "error")
-        content = [
-            p for each in outcomes for n in shown for p in items(each.get(n)) or [each.get(n)]
-        ]
-    failed = block.get("is_error") is True or not all(each["success"] for each in outcomes)
+        parts = (each.get(name) for each in outcomes for name in shown)
+        content = [piece for part in parts for piece in items(part) or [part]]
+    elif answer := table(found).get("text" if call.kind == "subagent" else "error"):
+        content = answer
+    if call.kind == "read" and len(outcomes) == 1:
+        content = [tabbed_line_numbers(part) if type(part) is str else part for part in content]
     complete(call, content, at, failed)
+    set_exit_code(call, next(filter(None, codes), 0 if codes and not failed else None))
 
 
-def _request(metrics: Any, at: float | None, model: str | None, step: int) -> list[Request]:
-    counts = table(metrics)
-    return counted_request(
-        at,
-        model,
-        step,
-        input=counts.get("inputTokens"),
-        output=counts.get("outputTokens"),
-        cache_read=counts.get("cacheReadTokens"),
-        cache_write=counts.get("cacheWriteTokens"),
-        input_includes_cache=True,
-        cost=counts.get("cost", counts.get("totalCost")),
-    )
+def _take_exit_code(outcome: Record) -> int | None:
+    """A command's result opens with the words of its error."""
+    if not (exited := _EXITED.fullmatch(text(outcome.get("error")))):
+        return None
+    if opening := _EXITED.match(result := text(outcome.get("result"))):
+        outcome["result"] = result[opening.end() :]
+    del outcome["error"]
+    return integer(exited[1])
 
 
 def read_messages(draft: Draft, streams: Mapping[str, Stream]) -> None:
@@ -91,25 +99,25 @@ def read_messages(draft: Draft, streams: Mapping[str, Stream]) -> None:
     about = {} if session.parent else sidecar_fields(streams, ABOUT)
     metadata, usual_model = table(about.get("metadata")), text(about.get("model")) or None
     session.name = text(metadata.get("title")) or None
+    session.branch = text(table(metadata.get("git")).get("branch")) or None
+    session.agent_version = text(table(metadata.get("sessionHistoryOrigin")).get("version")) or None
     session.automated = about.get("interactive") is False
     session.resume = ["cline", "--id", session.parent_id or session.id]
     began = timestamp(about.get("started_at"))
 
-    def take(part: Record) -> None:
-        if not (message := part.get("item")):
-            return
+    def take(message: Record) -> None:
         at = timestamp(message.get("ts")) or (None if draft.steps else began)
         if message["role"] == "assistant":
             model = text(table(message.get("modelInfo")).get("id")) or usual_model
-            session.requests += _request(message.get("metrics"), at, model, len(draft.steps))
+            session.requests += _TOKENS.request(message.get("metrics"), at, model, len(draft.steps))
             add_blocks(draft, message.get("content"), at, model, _make_call)
         else:
             _user(draft, message, at)
 
-    # What the list has lost may have been compacted, so it is not marked as undone.
-    draft.read(streams[MESSAGES], is_part, take)
+    read_entries(draft, streams[MESSAGES], "", take)
     if not session.requests:
-        session.requests = as_total(_request(metadata.get("usage"), began, usual_model, 0))
+        total = _TOKENS._replace(cost="totalCost")
+        session.requests = as_total(total.request(metadata.get("usage"), began, usual_model, 0))
 
 
 def _user(draft: Draft, message: Record, at: float | None) -> None:

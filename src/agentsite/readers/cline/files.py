@@ -3,19 +3,20 @@
 import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 
 import orjson
 
-from agentsite.readers.common.documents import document_stream, is_part, part_identity
+from agentsite.readers.common.documents import document_stream, entries_of, part_identity
 from agentsite.readers.common.folders import (
     app_folders,
     editor_folders,
     overridden,
+    sidecar_as,
     sidecar_fields,
     sidecars_in,
 )
-from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import (
     BytesStream,
     Capture,
@@ -64,9 +65,8 @@ def _roots(agent: str, home: Path, env: Mapping[str, str]) -> list[Path]:
     editors = [*editor_folders(home, env), *(each / "User" for each in forks if each.is_dir())]
     found = [editor / "globalStorage" / _EXTENSIONS[agent] / "tasks" for editor in editors]
     if agent == "cline":
-        data = overridden(
-            env, "CLINE_DATA_DIR", overridden(env, "CLINE_DIR", home / ".cline") / "data"
-        )
+        base = overridden(env, "CLINE_DIR", home / ".cline")
+        data = overridden(env, "CLINE_DATA_DIR", base / "data")
         found += [data / "tasks", overridden(env, "CLINE_SESSION_DATA_DIR", data / "sessions")]
     return found
 
@@ -88,19 +88,14 @@ def _gather(paths: Iterable[str]) -> Iterator[Source]:
     for path in paths:
         folder, name = os.path.split(path)
         if name.endswith(_CLI_ENDING):
-            source = Source(path)
-            for stream in sidecars_in(folder, f"{os.path.basename(folder)}.json").values():
-                source.sidecars[ABOUT] = stream
-            yield source
+            about = os.path.join(folder, f"{os.path.basename(folder)}.json")
+            yield Source(path, sidecar_as(ABOUT, about))
         elif folder not in folders:
             folders.add(folder)
-            logs = [os.path.join(folder, each) for each in sidecars_in(folder, *_TASK_FILES)] or [
-                path
-            ]
-            source = Source(logs[0], sidecars_in(folder, ABOUT, METADATA), related=logs[1:])
-            listing = os.path.join(
-                os.path.dirname(os.path.dirname(folder)), "state", "taskHistory.json"
-            )
+            logs = [os.path.join(folder, each) for each in sidecars_in(folder, *_TASK_FILES)]
+            first, *others = logs or [path]
+            source = Source(first, sidecars_in(folder, ABOUT, METADATA), related=others)
+            listing = str(Path(folder).parent.parent / "state" / "taskHistory.json")
             if entry := listed(listing).get(os.path.basename(folder)):
                 source.sidecars.setdefault(ABOUT, BytesStream(orjson.dumps(entry)))
                 source.consulted.append(listing)
@@ -139,8 +134,7 @@ def _capture(agent: str, source: Source) -> Iterator[Capture]:
 
 def _folder_in(log: Stream) -> str | None:
     """The first request lists the files of the workspace, under a heading that names it."""
-    for part in first_records(log, is_part, most=5):
-        item = table(part.get("item"))
+    for item in islice(entries_of(log), 5):
         sent = [block.get("text") for block in tables(item.get("content"))]
         for passage in (table(parsed(item.get("text"))).get("request"), *reversed(sent)):
             for heading in _FOLDER_HEADINGS:

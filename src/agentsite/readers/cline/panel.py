@@ -1,16 +1,18 @@
 """The rows that a task's panel showed. They alone hold its usage, errors and most of its times."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from agentsite.model import Request, ToolCall
-from agentsite.readers.cline.tools import make_call
+from agentsite.readers.cline.tools import RESULT_HEADING, finish_call, make_call
 from agentsite.readers.common.chat import add_prompt, add_timed_call
 from agentsite.readers.common.documents import entry_id, is_part
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.jsonl import RecordLines
 from agentsite.readers.common.reader import Record, Stream
-from agentsite.readers.common.usage import counted_request
+from agentsite.readers.common.usage import TokenNames
 from agentsite.readers.common.values import (
     attachment_at,
     count,
@@ -23,6 +25,11 @@ from agentsite.readers.common.values import (
 )
 
 REQUEST = "api_req_started"
+_TOKENS = TokenNames("tokensIn", "tokensOut", "cacheReads", "cacheWrites", "cost")
+_BEFORE_RESULT = re.compile(r"\n\n(?=\[[a-z]+_\w+(?:\] Result:| for '))")
+_END_OF_RESULTS = re.compile(r"\n\n\s?(?:<environment_details>|# TODO LIST|# task_progress)")
+_WITHOUT_CALL = ("attempt_completion", "ask_followup_question", "plan_mode_respond")
+_OUTPUTS = ("command_output", "mcp_server_response")
 _REPLIES = ("text", "completion_result")
 
 
@@ -68,22 +75,50 @@ def _kept(panel: Stream) -> set[str] | None:
 def request_in(row: Record, model: str | None, step: int, agent: str) -> list[Request]:
     """Roo Code came to count the cache as input. Before, its input was a few tokens beside it."""
     counts = table(parsed(row.get("text"))) or table(row.get("contextCondense"))
-    read, written = count(counts.get("cacheReads")), count(counts.get("cacheWrites"))
-    return counted_request(
-        timestamp(row.get("ts")),
-        model,
-        step,
-        input=counts.get("tokensIn"),
-        output=counts.get("tokensOut"),
-        cache_read=read,
-        cache_write=written,
-        input_includes_cache=agent != "cline" and count(counts.get("tokensIn")) >= read + written,
-        cost=counts.get("cost"),
-    )
+    cached = count(counts.get("cacheReads")) + count(counts.get("cacheWrites"))
+    includes_cache = agent != "cline" and count(counts.get("tokensIn")) >= cached
+    tokens = _TOKENS._replace(input_includes_cache=includes_cache)
+    return tokens.request(counts, timestamp(row.get("ts")), model, step)
 
 
-def add_row(draft: Draft, row: Record, model: str | None) -> None:
-    """For a stretch that the model's own history lacks. The panel keeps few results."""
+def add_round(draft: Draft, shown: Round, following: Round | None, model: str | None) -> None:
+    """For a stretch that the model's own history lacks."""
+    first = len(draft.steps)
+    for kind, rows in groupby(shown.rows, kind_of):
+        if kind in _OUTPUTS:
+            _add_output(draft, list(rows))
+        else:
+            for row in rows:
+                _add_row(draft, row, model)
+    steps = (draft.steps.edit(index) for index in range(first, len(draft.steps)))
+    calls = [step for step in steps if type(step) is ToolCall]
+    # Results name no call, so they are given only if there is one for each.
+    if calls and following and len(results := _results_sent(following.rows[0])) == len(calls):
+        for call, result in zip(calls, results, strict=True):
+            finish_call(call, result or call.output, following.at)
+
+
+def _results_sent(row: Record) -> list[str]:
+    """A request's row may hold what was sent, which is the results of the calls before it."""
+    sent = text(table(parsed(row.get("text"))).get("request"))
+    sent = _END_OF_RESULTS.split(sent, maxsplit=1)[0]
+    parts = ((RESULT_HEADING.match(part), part) for part in _BEFORE_RESULT.split(sent))
+    return [
+        part[heading.end() :].rstrip()
+        for heading, part in parts
+        if heading and heading[1] not in _WITHOUT_CALL
+    ]
+
+
+def _add_output(draft: Draft, rows: list[Record]) -> None:
+    said = "\n".join(filter(None, (text(row.get("text")) for row in rows)))
+    if isinstance(last := draft.last(), ToolCall):
+        last.output = "\n".join(filter(None, (last.output, said)))
+    elif said:
+        draft.event("notice", timestamp(rows[0].get("ts")), "Output", said)
+
+
+def _add_row(draft: Draft, row: Record, model: str | None) -> None:
     kind, said, at = kind_of(row), text(row.get("text")), timestamp(row.get("ts"))
     details = table(parsed(said))
     if kind in ("task", "user_feedback") or (kind == "text" and not draft.steps):
@@ -100,8 +135,5 @@ def add_row(draft: Draft, row: Record, model: str | None) -> None:
         call = make_call(name, given, "")
         call.status = "unrecorded"
         add_timed_call(draft, call, at, model)
-    elif kind in ("command_output", "mcp_server_response") and said:
-        if isinstance(last := draft.last(), ToolCall):
-            last.output = f"{last.output}\n{said}" if last.output else said
-        else:
-            draft.event("notice", at, "Output", said)
+    elif kind == "error" and said:
+        draft.event("notice", at, text=said, failed=True)

@@ -7,15 +7,15 @@ from typing import Any
 from agentsite.model import Attachment, Prompt, Request
 from agentsite.readers.cline.files import ABOUT, API, METADATA, PANEL
 from agentsite.readers.cline.markup import parameters, pieces
-from agentsite.readers.cline.panel import REQUEST, Round, add_row, kind_of, request_in, rounds
-from agentsite.readers.cline.tools import finish_call, make_call
+from agentsite.readers.cline.panel import REQUEST, Round, add_round, kind_of, request_in, rounds
+from agentsite.readers.cline.tools import RESULT_HEADING, finish_call, make_call
 from agentsite.readers.common.anthropic import blocks_of
 from agentsite.readers.common.chat import add_prompt, add_timed_call, text_and_files
-from agentsite.readers.common.documents import is_part
+from agentsite.readers.common.documents import read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.folders import sidecar_fields
 from agentsite.readers.common.reader import Record, Stream
-from agentsite.readers.common.usage import as_total, counted_request
+from agentsite.readers.common.usage import TokenNames, as_total
 from agentsite.readers.common.values import parsed, table, tables, tag_text, text, timestamp
 
 # The model speaks through these tools, in this argument. Their result is what the user said next.
@@ -25,11 +25,9 @@ _SPEECH = {
     "plan_mode_response": "response",
     "act_mode_respond": "response",
 }
-_RESULT_HEADING = re.compile(
-    r"\[([a-z]+_\w+|condense|subagents)(?:[ :].*?)?\] Result:\n{0,2}", re.S
-)
 _USER_TAG = re.compile(r"<(task|feedback|answer|user_message)>")
 _CUT_OFF = re.compile(r"\n*\[Response interrupted by ([^\]\n]{1,200})\]\s*$")
+_TOTALS = TokenNames("tokensIn", "tokensOut", cost="totalCost")
 _DETAILS = "<environment_details>"
 _ATTACHED = "Files attached by the user:"
 _PLACEHOLDERS = ("(tool did not return anything)", "Failure: I did not provide a response.")
@@ -55,21 +53,14 @@ class Task:
     def read(self) -> None:
         draft = self._draft
         if API in self._streams:
-            draft.read(self._streams[API], is_part, self._take)
+            read_entries(draft, self._streams[API], "", self._take)
         if not self._position:
             self._show(self._opening)
         while self._current or self._next:
             self._advance()
         if not draft.session.requests:
             about = sidecar_fields(self._streams, ABOUT)
-            total = counted_request(
-                timestamp(about.get("ts")),
-                self._model,
-                0,
-                input=about.get("tokensIn"),
-                output=about.get("tokensOut"),
-                cost=about.get("totalCost"),
-            )
+            total = _TOTALS.request(about, timestamp(about.get("ts")), self._model, 0)
             draft.session.requests = as_total(total)
 
     def _advance(self) -> None:
@@ -86,11 +77,8 @@ class Task:
         position = self._next.position
         return not self._current if position is None else position <= self._position
 
-    def _take(self, part: Record) -> None:
-        if "item" not in part:
-            return
-        draft, message = self._draft, table(part["item"])
-        at = timestamp(message.get("ts"))
+    def _take(self, message: Record) -> None:
+        draft, at = self._draft, timestamp(message.get("ts"))
         while self._is_due(at):
             self._advance()
         self._position += 1
@@ -113,12 +101,10 @@ class Task:
     def _show(self, shown: Round) -> None:
         draft, first = self._draft, len(self._draft.steps)
         self._note_model(shown)
-        for row in shown.rows:
-            add_row(draft, row, self._model)
+        add_round(draft, shown, self._next if shown is self._current else None, self._model)
         last = draft.last()
-        self._shown_prompt = (
-            last.text if type(last) is Prompt and len(draft.steps) > first else None
-        )
+        is_new = len(draft.steps) > first
+        self._shown_prompt = last.text if is_new and type(last) is Prompt else None
         self._account(shown, first)
         draft.abandon(range(first, len(draft.steps)) if shown.undone else ())
 
@@ -195,7 +181,7 @@ class Task:
         for block in blocks:
             is_result = block.get("type") == "tool_result"
             said, files = text_and_files(block.get("content") if is_result else [block])
-            heading = _RESULT_HEADING.match(said)
+            heading = RESULT_HEADING.match(said)
             said = said[heading.end() :] if heading else said
             if is_result:
                 call_id = text(block.get("tool_use_id"))

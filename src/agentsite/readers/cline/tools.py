@@ -26,6 +26,9 @@ _TOOLS: ToolTable = {
     "delete_file": ("edit",),
     "list_code_definition_names": ("search",),
     "codebase_search": ("search",),
+    "read_command_output": ("other", "artifact_id"),
+    "run_slash_command": ("skill", "command"),
+    "switch_mode": ("other", "mode_slug"),
     "browser_action": ("web",),
     "use_mcp_tool": ("mcp",),
     "access_mcp_resource": ("mcp", "uri"),
@@ -46,6 +49,7 @@ _DIVIDER = re.compile(r"^={3,}\r?$\n?", re.M)
 _REPLACE = re.compile(r"^[+>]{3,} REPLACE", re.M)
 _EXIT_CODE = re.compile(r"Command [^\n]{0,400}?[Ee]xit code:? (-?\d+)|[^\n]*\nExit code: (-?\d+)")
 _LINE_NUMBER = re.compile(r"^( *\d+) \| ?", re.M)
+RESULT_HEADING = re.compile(r"\[([a-z]+_\w+|condense|subagents)(?:[ :].*?)?\] Result:\n{0,2}", re.S)
 _FAILURES = ("The tool execution failed", "Error executing", "Error:", "<error_details>")
 _INTERRUPTIONS = ("Task was interrupted before this tool", "Tool execution was interrupted")
 
@@ -75,11 +79,8 @@ def make_call(name: str, given: Any, call_id: str) -> ToolCall:
             arguments[key] = listed or parsed(arguments[key])
         take_question(call, "options", "follow_up")
     elif name == "use_mcp_tool":
-        server, tool = (
-            take_text(call, "server_name", "serverName"),
-            take_text(call, "tool_name", "toolName"),
-        )
-        call.name = f"mcp__{server}__{tool}"
+        server = take_text(call, "server_name", "serverName")
+        call.name = f"mcp__{server}__{take_text(call, 'tool_name', 'toolName')}"
         call.arguments = table(parsed(arguments.get("arguments"))) or arguments
     return call
 
@@ -112,13 +113,18 @@ def _hunks(diff: str) -> str:
     return "\n".join(hunks) or hunks_of(diff)
 
 
+def tabbed_line_numbers(content: str) -> str:
+    """In the form that `complete` recognises."""
+    return _LINE_NUMBER.sub("\\1\t", content) if _LINE_NUMBER.match(content) else content
+
+
 def finish_call(call: ToolCall, said: str, at: float | None, failed: bool = False) -> None:
     """The outcome is a sentence, or in newer Roo Code a JSON object with a `status`."""
     report = table(parsed(said)) if said.startswith('{"status":') else {}
     if call.kind == "read" and _LINE_NUMBER.match(said):
         # Every line of the file has a number, so a blank line starts a remark about its length.
         numbered, _, call.note = said.partition("\n\n")
-        said = _LINE_NUMBER.sub("\\1\t", numbered)
+        said = tabbed_line_numbers(numbered)
     elif call.kind == "question":
         said = tag_text(said, "answer") or tag_text(said, "user_message") or said
     if said.startswith("The user denied this operation") or report.get("status") == "denied":

@@ -1,13 +1,14 @@
 """Command Code: JSON Lines for each session, with its title in a file beside it.
 
-Checked in January 2027 against the code of command-code 0.52.
+Releases from 1.0 write a header and a tree of entries. Earlier ones wrote a flat list of messages,
+which is converted when the session is next opened. Checked in January 2027 against the code of 0.52
+and 1.64.
 """
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 
-from agentsite.readers.common.folders import sidecar_fields, sidecars_in
+from agentsite.readers.common.folders import sidecar_as, sidecar_fields
 from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import (
     Capture,
@@ -18,6 +19,7 @@ from agentsite.readers.common.reader import (
     Record,
     Source,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, text
@@ -29,20 +31,24 @@ def _is_log(path: str) -> bool:
     return path.endswith(".jsonl") and not path.endswith((".checkpoints.jsonl", ".prompts.jsonl"))
 
 
-def is_record(record: Record) -> bool:
+def is_flat(record: Record) -> bool:
     return {"sessionId", "role", "content"} <= record.keys() and "type" not in record
 
 
+def is_record(record: Record) -> bool:
+    return {"type", "id", "timestamp"} <= record.keys() or is_flat(record)
+
+
 def _sniff(sample: Sample) -> bool:
-    return _is_log(sample.path) and any(map(is_record, sample.records))
+    """Pi's logs have the same header and entries, but no `meta` in their messages."""
+    return _is_log(sample.path) and any(
+        is_flat(record) or ("parentId" in record and "meta" in table(record.get("message")))
+        for record in sample.records
+    )
 
 
 def _gather(paths: Iterable[str]) -> Iterator[Source]:
-    for path in paths:
-        source = Source(path)
-        for stream in sidecars_in(os.path.dirname(path), f"{Path(path).stem}.{ABOUT}").values():
-            source.sidecars[ABOUT] = stream
-        yield source
+    return (Source(path, sidecar_as(ABOUT, Path(path).with_suffix(f".{ABOUT}"))) for path in paths)
 
 
 def _folder_in(record: Record) -> str:
@@ -52,7 +58,7 @@ def _folder_in(record: Record) -> str:
 
 
 def _folder_by_name(log: FileStream) -> str | None:
-    """Most logs name their project only by a folder whose name is lossy, as Cursor's do."""
+    """Flat logs name their project only by a folder whose name is lossy, as Cursor's do."""
     from agentsite.readers.common.slugs import folder_behind
 
     project = Path(log.path).parent
@@ -64,22 +70,26 @@ def _folder_by_name(log: FileStream) -> str | None:
 def _capture(source: Source) -> Iterator[Capture]:
     log = FileStream(source.path)
     records = [*first_records(log, is_record, most=10), sidecar_fields(source.sidecars, ABOUT)]
+    own_id = records[0].get("id" if records[0].get("type") == "session" else "sessionId")
     head = Head(
         agent=READER.id,
-        id=text(records[0].get("sessionId")) or Path(source.path).stem,
+        id=text(own_id) or Path(source.path).stem,
         cwd=next(filter(None, map(_folder_in, records)), None) or _folder_by_name(log),
     )
     yield Capture(head, source.path, {LOG: log, **source.sidecars})
 
 
 def _link(capture: Capture) -> Links:
-    ids = (capture.head.id, text(sidecar_fields(capture.streams, ABOUT).get("parentSessionId")))
-    return Links([each.encode(errors="replace") for each in ids if each])
+    source_id = sidecar_fields(capture.streams, ABOUT).get("parentSessionId")
+    return tied_by(capture.head.id, text(source_id))
 
 
-def message_identity(record: Record) -> int | None:
-    """The file is written anew after each turn, and every message then gets another id."""
-    return hash(repr((record["role"], record.get("timestamp")))) if is_record(record) else None
+def identify(record: Record) -> Hashable | None:
+    """A flat log gave every message a new id after each turn, and so does its conversion."""
+    if not is_record(record) or record.get("type") == "session":
+        return None
+    role = (table(record.get("message")) or record).get("role")
+    return repr(("user" if role == "tool" else role, record.get("timestamp")))
 
 
 READER = Reader(
@@ -91,6 +101,6 @@ READER = Reader(
     gather=_gather,
     capture=_capture,
     link=_link,
-    identify=message_identity,
+    identify=identify,
     read=reading_in(f"{__name__}.transcript"),
 )

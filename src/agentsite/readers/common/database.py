@@ -36,8 +36,10 @@ _LOCK_WAIT_SECONDS = 2
 
 
 def database_sources(paths: Iterable[str]) -> Iterator[Source]:
-    """A reader's `gather`. New rows may be in the write-ahead log alone."""
-    return (Source(path, related=[f"{path}-wal"]) for path in paths)
+    """A reader's `gather`. A database is related to its write-ahead log, and JSON to nothing."""
+    for path in paths:
+        is_json = path.lower().endswith((".json", ".jsonl"))
+        yield Source(path, related=[] if is_json else [f"{path}-wal"])
 
 
 @contextmanager

@@ -5,7 +5,7 @@ list `{"item": entry}`. A last line, `{"kept": [id, ...]}`, names the entries st
 """
 
 import os
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Generator, Hashable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ import msgspec
 import orjson
 
 from agentsite.errors import DamagedStreamError
+from agentsite.readers.common.jsonl import RecordLines
 from agentsite.readers.common.reader import GeneratedStream, Record, Stream
 from agentsite.readers.common.scanner import Scanner, decoded
 from agentsite.readers.common.values import items, table
@@ -82,6 +83,11 @@ def is_part(record: Record) -> bool:
     return len(record) == 1 and not record.keys().isdisjoint(("field", "item", "kept"))
 
 
+def entries_of(lines: Stream) -> Iterator[Record]:
+    """The entries of a captured document's list."""
+    return (table(part["item"]) for part in RecordLines(lines, is_part) if "item" in part)
+
+
 def part_identity(id_name: str) -> Callable[[Record], Hashable | None]:
     """A reader's `identify`."""
 
@@ -96,7 +102,10 @@ def part_identity(id_name: str) -> Callable[[Record], Hashable | None]:
 def read_entries(
     draft: "Draft", lines: Stream, id_name: str, take_entry: Callable[[Record], None]
 ) -> None:
-    """An entry that the document has since lost was undone, so its steps are marked abandoned."""
+    """An entry that the document has since lost was undone, so its steps are marked abandoned.
+
+    With an empty `id_name` none is, for a list that also loses entries to compaction.
+    """
     steps_by_entry: list[tuple[str, range]] = []
 
     def take(record: Record) -> None:

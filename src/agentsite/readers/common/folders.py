@@ -60,6 +60,11 @@ def sidecars_in(folder: str, *names: str) -> dict[str, FileStream | BytesStream]
     }
 
 
+def sidecar_as(name: str, path: str | Path) -> dict[str, FileStream | BytesStream]:
+    """This file under a name that is the same for every session, if it exists."""
+    return {name: FileStream(str(path))} if sidecars_in(*os.path.split(path)) else {}
+
+
 def sidecar_fields(streams: Mapping[str, Stream], name: str) -> Record:
     """The object in a small JSON file. It is empty if the file is missing or damaged."""
     return table(parsed(read_text(streams[name]))) if name in streams else {}

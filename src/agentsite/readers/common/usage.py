@@ -1,10 +1,10 @@
 """Turns the token counts that an agent logs into a request."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from agentsite.model import Request
-from agentsite.readers.common.values import count
+from agentsite.readers.common.values import count, table
 
 _LARGEST_COST = 10**6
 _COUNTS = ("input", "output", "cache_read", "cache_write")
@@ -38,6 +38,31 @@ def counted_request(
         recorded_cost=cost if type(cost) in (int, float) and 0 < cost < _LARGEST_COST else None,
     )
     return [request] if request.context or request.output or request.recorded_cost else []
+
+
+class TokenNames(NamedTuple):
+    """What an agent calls each count in its records of usage."""
+
+    input: str
+    output: str
+    cache_read: str = ""
+    cache_write: str = ""
+    cost: str = ""
+    input_includes_cache: bool = False
+
+    def request(self, usage: Any, at: float | None, model: str | None, step: int) -> list[Request]:
+        counts = table(usage)
+        return counted_request(
+            at,
+            model,
+            step,
+            input=counts.get(self.input),
+            output=counts.get(self.output),
+            cache_read=counts.get(self.cache_read),
+            cache_write=counts.get(self.cache_write),
+            input_includes_cache=self.input_includes_cache,
+            cost=counts.get(self.cost),
+        )
 
 
 def as_total(total: list[Request], counted: Sequence[Request] = ()) -> list[Request]:

@@ -1,28 +1,36 @@
 """Snowflake's Cortex Code: a JSON document for each session, whose history may be a file beside it.
 
-Snowflake publishes no schema. Checked in January 2027 against other readers' descriptions.
+Snowflake publishes no schema. Checked in January 2027 against its manual, and against other
+readers' descriptions of releases up to 1.2.
 """
 
 import os
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from agentsite.readers.common.documents import document_stream, fields_of, part_identity
-from agentsite.readers.common.folders import overridden, sidecars_in
+from agentsite.readers.common.folders import overridden, sidecar_as
 from agentsite.readers.common.reader import (
     Capture,
     FileStream,
     Head,
+    Links,
     Reader,
     Record,
     Source,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import text
 
 DOCUMENT, HISTORY = "document.jsonl", "history.jsonl"
 _OWN_FIELDS = ("working_directory", "connection_name", "history_length", "permission_cache")
+
+
+def _roots(home: Path, env: Mapping[str, str]) -> list[Path]:
+    usual = overridden(env, "SNOWFLAKE_HOME", home / ".snowflake") / "cortex"
+    return [overridden(env, "CORTEX_HOME", usual) / "conversations"]
 
 
 def _is_log(path: str) -> bool:
@@ -38,8 +46,7 @@ def _sniff(sample: Sample) -> bool:
 
 def _gather(paths: Iterable[str]) -> Iterator[Source]:
     for path in paths:
-        beside = sidecars_in(os.path.dirname(path), f"{Path(path).stem}.{HISTORY}")
-        yield Source(path, {HISTORY: stream for stream in beside.values()})  # noqa: B035
+        yield Source(path, sidecar_as(HISTORY, Path(path).with_suffix(f".{HISTORY}")))
 
 
 def _capture(source: Source) -> Iterator[Capture]:
@@ -47,9 +54,15 @@ def _capture(source: Source) -> Iterator[Capture]:
     head = Head(
         agent=READER.id,
         id=text(fields.get("session_id")) or Path(source.path).stem,
+        parent_id=text(fields.get("parent_session_id")) or None,
         cwd=text(fields.get("working_directory") or fields.get("git_root")) or None,
     )
     yield Capture(head, source.path, {DOCUMENT: document, **source.sidecars})
+
+
+def _link(capture: Capture) -> Links:
+    source_id = text(fields_of(capture.streams[DOCUMENT]).get("forked_from"))
+    return tied_by(capture.head.id, capture.head.parent_id, source_id)
 
 
 def _identify(record: Record) -> Hashable | None:
@@ -59,13 +72,12 @@ def _identify(record: Record) -> Hashable | None:
 READER = Reader(
     id="cortex",
     label="Cortex Code",
-    roots=lambda home, env: [
-        overridden(env, "SNOWFLAKE_HOME", home / ".snowflake") / "cortex" / "conversations"
-    ],
+    roots=_roots,
     is_log=_is_log,
     sniff=_sniff,
     gather=_gather,
     capture=_capture,
+    link=_link,
     identify=_identify,
     read=reading_in(f"{__name__}.transcript"),
     endings=(".json",),

@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from agentsite.readers.common.database import database_sources
 from agentsite.readers.common.documents import part_identity
 from agentsite.readers.common.folders import app_folders, sidecars_in
 from agentsite.readers.common.reader import Capture, Reader, Record, Source, reading_in
@@ -49,19 +50,15 @@ def _gather(paths: Iterable[str]) -> Iterator[Source]:
     for path in paths:
         project, found, _ = path.rpartition(f"{os.sep}{TRANSCRIPTS}{os.sep}")
         if path.endswith(".vscdb"):
-            yield Source(path, related=[f"{path}-wal"])
+            yield from database_sources([path])
         else:
             yield Source(path, sidecars_in(project, TRUST) if found else {})
 
 
 def _capture(source: Source) -> Iterable[Capture]:
-    if source.related:
-        from agentsite.readers.cursor.database import captures
+    from agentsite.readers.cursor.files import database_captures, transcript_captures
 
-        return captures(source.path)
-    from agentsite.readers.cursor.files import capture
-
-    return capture(source)
+    return database_captures(source.path) if source.related else transcript_captures(source)
 
 
 READER = Reader(

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from agentsite.model import Attachment, Prompt, Status, ToolCall
+from agentsite.model import Attachment, Status, ToolCall
+from agentsite.readers.common.calls import set_exit_code
+from agentsite.readers.common.chat import add_prompt, add_timed_call
 from agentsite.readers.common.documents import fields_of, read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.folders import path_of_uri
 from agentsite.readers.common.reader import Record, Stream
 from agentsite.readers.common.values import (
     count,
-    integer,
     parsed,
     readable,
     table,
@@ -36,18 +37,15 @@ def read_bubbles(draft: Draft, stream: Stream) -> None:
         at = timestamp(bubble.get("createdAt"))
         at = at or (None if draft.steps else timestamp(chat.get("createdAt")))
         if bubble.get("type") == _USER:
-            said, files = readable(bubble.get("text")), _attached(table(bubble.get("context")))
-            if said or files:
-                draft.steps.append(Prompt(said, files, human=not draft.session.parent, at=at))
+            add_prompt(draft, readable(bubble.get("text")), _attached(bubble.get("context")), at)
             return
         draft.think(table(bubble.get("thinking")).get("text"), at)
         draft.reply(bubble.get("text"), at, model)
         if name := text((tool := table(bubble.get("toolFormerData"))).get("name")):
             given = table(parsed(tool.get("rawArgs"))) or tool.get("params") or tool.get("rawArgs")
             call = make_call(name, given, text(tool.get("toolCallId")))
-            call.at, call.model = at, model
             _complete(call, tool)
-            draft.add_call(call)
+            add_timed_call(draft, call, at, model)
         if error := table(bubble.get("errorDetails")):
             draft.event("api_error", at, text=readable(error.get("message")), failed=True)
 
@@ -59,7 +57,7 @@ def _model(setting: Any) -> str | None:
     return None if name in ("", "default") else name
 
 
-def _attached(context: Record) -> list[Attachment]:
+def _attached(context: Any) -> list[Attachment]:
     kinds = ("fileSelections", "selections", "terminalSelections", "selectedImages")
     return [
         Attachment(
@@ -68,7 +66,7 @@ def _attached(context: Record) -> list[Attachment]:
             text=text(each.get("text")),
         )
         for kind in kinds
-        for each in tables(context.get(kind))
+        for each in tables(table(context).get(kind))
     ]
 
 
@@ -76,11 +74,9 @@ def _complete(call: ToolCall, tool: Record) -> None:
     given = parsed(tool.get("result"))
     result, error = table(given), parsed(tool.get("error"))
     call.status = _STATUSES.get(text(tool.get("status")), "pending")
-    call.exit_code = integer(result.get("exitCodeV2", result.get("exitCode")))
+    set_exit_code(call, result.get("exitCodeV2", result.get("exitCode")))
     if tool.get("userDecision") == "rejected" or result.get("rejected") is True:
         call.status = "declined"
-    elif call.exit_code and call.status == "ok":
-        call.status = "failed"
     if len(call.edits) == 1 and (hunks := tables(table(result.get("diff")).get("chunks"))):
         call.edits[0].diff, given = "\n".join(map(_hunk, hunks)), None
     said = next((result[name] for name in ("output", "contents") if name in result), given)

@@ -5,8 +5,10 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from agentsite.model import Prompt, Session, ToolCall
-from agentsite.readers.common.anthropic import add_blocks, blocks_of, split_content
+from agentsite.model import Session, ToolCall
+from agentsite.readers.common.anthropic import add_blocks, blocks_of
+from agentsite.readers.common.chat import add_prompt, complete, text_and_files
+from agentsite.readers.common.delegation import finish_with_subagents
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Family, Record
 from agentsite.readers.common.values import readable, table, tag_text, text, timestamp
@@ -32,7 +34,7 @@ def read_family(family: Family) -> list[Session]:
         if BUBBLES in streams:
             read_bubbles(draft, streams[BUBBLES])
         else:
-            session.resume = ["cursor", "agent", "--resume", session.parent_id or session.id]
+            session.resume = ["cursor-agent", "--resume", session.parent_id or session.id]
         if LOG in streams and not draft.steps:
             draft.read(streams[LOG], is_record, _Transcript(draft).take)
         elif TEXT in streams and not draft.steps:
@@ -40,23 +42,7 @@ def read_family(family: Family) -> list[Session]:
             for record in text_records(streams[TEXT]):
                 transcript.take(record)
                 family.spool.consumed(len(repr(record)))
-    _link_subagents(drafts)
-    return [draft.finish() for draft in drafts]
-
-
-def _link_subagents(drafts: list[Draft]) -> None:
-    """Nothing but its instruction says which call started a subagent."""
-    children: dict[tuple[str | None, str], list[Draft]] = {}
-    for draft in drafts:
-        prompts = (step for step in draft.steps if type(step) is Prompt)
-        if draft.session.parent and (first := next(prompts, None)):
-            children.setdefault((draft.session.parent_id, first.text.strip()), []).append(draft)
-    for draft in drafts if children else ():
-        for step in draft.steps:
-            if type(step) is not ToolCall or step.kind != "subagent":
-                continue
-            if waiting := children.get((draft.session.id, step.text.strip())):
-                draft.adopt(waiting.pop(0), step.call_id)
+    return finish_with_subagents(drafts)
 
 
 class _Transcript:
@@ -93,15 +79,12 @@ class _Transcript:
         named = (each for each in self._unanswered if block.get("name") in (each[0], "", None))
         call_id = text(block.get("tool_use_id")) or next(named, ("", ""))[1]
         self._unanswered = [each for each in self._unanswered if each[1] != call_id]
-        texts, files = split_content(block.get("content"))
-        if any(texts) or files:
+        if any(text_and_files(content := block.get("content"))):
             call = self._draft.call_for_result(call_id, self._at)
-            call.output, call.attachments = "\n".join(texts), files
-            call.status = "failed" if block.get("is_error") else "ok"
+            complete(call, content, None, bool(block.get("is_error")))
 
     def _user(self, blocks: list[Any]) -> None:
-        texts, files = split_content(blocks)
-        said = "\n".join(texts)
+        said, files = text_and_files(blocks)
         context, tagged, _ = said.partition("<user_query>")
         self._unanswered = []
         if tagged:
@@ -110,9 +93,7 @@ class _Transcript:
             said = tag_text(said, "user_query")
             if context := _SENT.sub("", context).strip():
                 self._draft.event("context", self._at, "attached", context)
-        if said.strip() or files:
-            human = not self._draft.session.parent
-            self._draft.steps.append(Prompt(said.strip("\n"), files, human=human, at=self._at))
+        add_prompt(self._draft, said, files, self._at)
 
     def _end_of_turn(self, record: Record) -> None:
         if record.get("type") != "turn_ended":

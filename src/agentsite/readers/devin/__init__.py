@@ -1,10 +1,11 @@
 """Devin CLI: a SQLite database of sessions, and an ATIF transcript for most of them.
 
-Devin publishes no schema. Checked in January 2027 against other readers' descriptions.
+Devin publishes no schema. Checked in January 2027 against other readers' descriptions, up to
+version 17 of the database.
 """
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 
 from agentsite.readers.atif import (
@@ -27,6 +28,7 @@ _LISTING = """SELECT *,
 _QUERIES = {
     "sessions": "SELECT * FROM sessions WHERE id = ?1",
     "message_nodes": "SELECT * FROM message_nodes WHERE session_id = ?1 ORDER BY node_id",
+    "subagent_heads": "SELECT * FROM subagent_heads WHERE session_id = ?1 ORDER BY agent_id",
 }
 
 
@@ -38,11 +40,6 @@ def _roots(home: Path, env: Mapping[str, str]) -> list[Path]:
 
 def _sniff(sample: Sample) -> bool:
     return {"sessions", "message_nodes"} <= sample.tables or is_devin_transcript(sample)
-
-
-def _gather(paths: Iterable[str]) -> Iterator[Source]:
-    for path in paths:
-        yield from [Source(path)] if path.endswith(".json") else database_sources([path])
 
 
 def _head(row: Record) -> Head:
@@ -59,7 +56,7 @@ def _capture(source: Source) -> Iterable[Capture]:
 
 
 def _identify(record: Record) -> Hashable | None:
-    return row_identity("node_id", "id")(record) or part_identity(STEP_ID)(record)
+    return row_identity("node_id", "agent_id", "id")(record) or part_identity(STEP_ID)(record)
 
 
 READER = Reader(
@@ -68,7 +65,7 @@ READER = Reader(
     roots=_roots,
     is_log=lambda path: path.endswith((".db", ".json")),
     sniff=_sniff,
-    gather=_gather,
+    gather=database_sources,
     capture=_capture,
     identify=_identify,
     read=reading_in(f"{__name__}.transcript"),

@@ -1,6 +1,6 @@
 """Forge: a SQLite database with each conversation's live context in one cell.
 
-Checked in January 2027 against antinomyhq/forge's conversation records and a published database.
+Checked in January 2027 against the source of antinomyhq/forge, of April 2026.
 """
 
 import os
@@ -14,10 +14,18 @@ from agentsite.readers.common.database import (
     rows,
     snapshot,
 )
-from agentsite.readers.common.documents import is_part, part_identity
+from agentsite.readers.common.documents import entries_of, part_identity
 from agentsite.readers.common.folders import overridden
-from agentsite.readers.common.jsonl import RecordLines
-from agentsite.readers.common.reader import Capture, Head, Links, Reader, Record, Source, reading_in
+from agentsite.readers.common.reader import (
+    Capture,
+    Head,
+    Links,
+    Reader,
+    Record,
+    Source,
+    reading_in,
+    tied_by,
+)
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, tables, text
 
@@ -63,11 +71,8 @@ def delegated(value: Record) -> Record:
 
 
 def _link(capture: Capture) -> Links:
-    ids = [capture.head.id]
-    for record in RecordLines(capture.streams[LOG], is_part):
-        values = result_values(table(record.get("item")))
-        ids += (text(delegated(value).get("conversation_id")) for value in values)
-    return Links([each.encode(errors="replace") for each in ids if each])
+    values = (value for entry in entries_of(capture.streams[LOG]) for value in result_values(entry))
+    return tied_by(capture.head.id, *(text(delegated(v).get("conversation_id")) for v in values))
 
 
 def _identify(record: Record) -> Hashable | None:

@@ -9,6 +9,7 @@ from agentsite.readers.common.calls import (
     set_exit_code,
     take_line_numbers,
     take_question,
+    take_text,
     tool_call,
 )
 from agentsite.readers.common.chat import add_assistant, add_prompt, complete
@@ -36,7 +37,9 @@ _TOOLS: ToolTable = {
     "remove": ("edit",),
     "followup": ("question",),
     "plan": ("plan", "plan_name"),
+    "undo": ("other", "path"),
     "sage": ("subagent",),
+    "muse": ("subagent",),
     "task": ("subagent", "agent_id"),
 }
 _SUMMARY = "Use the following summary frames"
@@ -54,7 +57,12 @@ def _make_call(name: str, given: Any, call_id: str) -> ToolCall:
         given = {renamed.get(key, key): value for key, value in given.items()}
     call = tool_call(name, given, call_id, _TOOLS)
     take_question(call)
-    if name == "remove" and call.target:
+    if call.questions:
+        options = (take_text(call, f"option{number}") for number in range(1, 6))
+        call.questions[0].options = list(filter(None, options))
+    elif name == "plan":
+        call.text = take_text(call, "content")
+    elif name == "remove" and call.target:
         call.edits = [FileEdit(call.target, "delete")]
     elif call.kind == "subagent" and items(call.arguments.get("tasks")):
         call.text = "\n\n".join(map(readable, call.arguments.pop("tasks")))

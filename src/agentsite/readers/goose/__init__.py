@@ -1,10 +1,13 @@
 """Goose: a SQLite database, the JSON Lines files of releases before it, and exported sessions.
 
-Checked in January 2027 against block/goose's message types and published databases.
+Checked in January 2027 against the source of its session store and message types.
 """
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+import re
+import time
+from collections.abc import Hashable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 from agentsite.readers.common.database import (
@@ -16,7 +19,7 @@ from agentsite.readers.common.database import (
     session_captures,
 )
 from agentsite.readers.common.documents import document_stream, fields_of, is_part, part_identity
-from agentsite.readers.common.folders import app_folders, data_folder, overridden
+from agentsite.readers.common.folders import app_folders, data_folder
 from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import (
     Capture,
@@ -27,14 +30,15 @@ from agentsite.readers.common.reader import (
     Record,
     Source,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
-from agentsite.readers.common.values import table, text
+from agentsite.readers.common.values import table, text, timestamp
 
 LOG, EXPORT = "log.jsonl", "export.jsonl"
 _LISTING = """SELECT *,
     (SELECT count(*) || ' ' || max(id) FROM messages WHERE session_id = sessions.id) AS progress
-    FROM sessions ORDER BY id"""
+    FROM sessions ORDER BY rowid"""
 _QUERIES = {
     "sessions": "SELECT * FROM sessions WHERE id = ?1",
     "messages": "SELECT * FROM messages WHERE session_id = ?1 ORDER BY created_timestamp, id",
@@ -43,11 +47,9 @@ _QUERIES = {
 
 
 def _roots(home: Path, env: Mapping[str, str]) -> list[Path]:
-    usual = data_folder(home, env) / "goose"
+    moved = [Path(root, "data")] if (root := env.get("GOOSE_PATH_ROOT")) else []
     windows = filter(os.path.isdir, app_folders(home, env, "Block/goose/data"))
-    chosen = overridden(env, "GOOSE_PATH_ROOT", home) / "data"
-    folders = [usual, *windows, *([chosen] if env.get("GOOSE_PATH_ROOT") else [])]
-    return [folder / "sessions" for folder in folders]
+    return [folder / "sessions" for folder in (data_folder(home, env) / "goose", *windows, *moved)]
 
 
 def is_header(record: Record) -> bool:
@@ -60,28 +62,34 @@ def _sniff(sample: Sample) -> bool:
     return is_header(sample.fields) or {"working_dir", "extension_data"} <= sample.fields.keys()
 
 
-def _gather(paths: Iterable[str]) -> Iterator[Source]:
-    for path in paths:
-        yield from [Source(path)] if ".json" in Path(path).suffix else database_sources([path])
+def _head(own_ids: dict[str, str], about: Record) -> Head:
+    """Goose numbers each day's sessions from 1, on every machine, and reuses a deleted one's id.
 
-
-def _head(about: Record) -> Head:
-    """A fork names its source too, and is a session of the user's."""
+    So the time of day is added. `own_ids` holds the results so far: a parent precedes its children.
+    """
+    own_id = goose_id = str(about["id"])
+    if re.fullmatch(r"\d{8}_\d{1,5}", goose_id) and (began := timestamp(about.get("created_at"))):
+        own_id = own_ids[goose_id] = time.strftime(f"{goose_id}-%H%M%S", time.gmtime(began))
+    # A fork names its source too, and is a session of the user's.
     is_subagent = about.get("session_type") == "sub_agent"
     parent_id = text(about.get("parent_session_id")) if is_subagent else ""
-    cwd = text(about.get("working_dir")) or None
-    return Head(agent=READER.id, id=str(about["id"]), parent_id=parent_id or None, cwd=cwd)
+    return Head(
+        agent=READER.id,
+        id=own_id,
+        parent_id=own_ids.get(parent_id, parent_id) or None,
+        cwd=text(about.get("working_dir")) or None,
+    )
 
 
 def _capture(source: Source) -> Iterable[Capture]:
     if source.related:
-        return session_captures(source.path, _LISTING, _QUERIES, _head)
+        return session_captures(source.path, _LISTING, _QUERIES, partial(_head, {}))
     file, named = FileStream(source.path), {"id": Path(source.path).stem}
     if source.path.endswith(".jsonl"):
         header = next(first_records(file, is_header), {})
-        return [Capture(_head(header | named), source.path, {LOG: file})]
+        return [Capture(_head({}, header | named), source.path, {LOG: file})]
     export = document_stream(file, "conversation", "id")
-    return [Capture(_head(named | fields_of(export)), source.path, {EXPORT: export})]
+    return [Capture(_head({}, named | fields_of(export)), source.path, {EXPORT: export})]
 
 
 def _link(capture: Capture) -> Links:
@@ -89,7 +97,7 @@ def _link(capture: Capture) -> Links:
     ties = [capture.head.id, capture.head.parent_id]
     if ROWS in capture.streams:
         ties.append(text(first_row(capture.streams[ROWS], "messages").get("message_id")))
-    return Links([each.encode(errors="replace") for each in ties if each])
+    return tied_by(*ties)
 
 
 def _identify(record: Record) -> Hashable | None:
@@ -108,7 +116,7 @@ READER = Reader(
     roots=_roots,
     is_log=lambda path: path.endswith((".db", ".jsonl")),
     sniff=_sniff,
-    gather=_gather,
+    gather=database_sources,
     capture=_capture,
     link=_link,
     identify=_identify,

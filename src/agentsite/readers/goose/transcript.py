@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import Any
 
-from agentsite.model import Request, Session, ToolCall
+from agentsite.model import Session, ToolCall
 from agentsite.readers.common.calls import ToolTable, checklist, set_exit_code, take_text, tool_call
 from agentsite.readers.common.chat import add_prompt, add_timed_call, complete, text_and_files
 from agentsite.readers.common.database import ROWS, first_row, read_rows
@@ -14,7 +14,7 @@ from agentsite.readers.common.edits import hunks_of
 from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Capture, Family, Record
-from agentsite.readers.common.usage import as_total, counted_request
+from agentsite.readers.common.usage import TokenNames, as_total
 from agentsite.readers.common.values import parsed, readable, table, tables, text, timestamp
 from agentsite.readers.goose import EXPORT, LOG, READER, is_header
 
@@ -27,6 +27,11 @@ _TOOLS: ToolTable = {
     "load_skill": ("skill",),
     "delegate": ("subagent", "source"),
 }
+_TOKENS = TokenNames(
+    "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost",
+    input_includes_cache=True,
+)  # fmt: skip
+_UNTITLED = ("", "CLI Session", "New Chat")
 _OWN_EXTENSIONS = ("", "developer", "todo", "summon", "skills", "platform", "computercontroller")
 _REQUESTS_FOR_APPROVAL = ("toolConfirmationRequest", "actionRequired")
 _NOTICES = ("systemNotification", "summarizationRequested", "conversationCompacted")
@@ -82,9 +87,11 @@ class _Chat:
 
     def read(self, owners: Owners) -> Draft:
         draft, about, session = self._draft, self.about, self._draft.session
-        session.name = text(about.get("name") or about.get("description")) or None
+        name = text(about.get("name") or about.get("description"))
+        session.name = None if name in _UNTITLED else name
         session.automated = about.get("session_type") in ("scheduled", "hidden")
-        session.resume = ["goose", "session", "--resume", "--session-id", session.id]
+        goose_id = text(about.get("id")) or session.id
+        session.resume = ["goose", "session", "--resume", "--session-id", goose_id]
         if ROWS in self._streams:
             take = owners.own_records(draft, _copy_identity, self._row)
             read_rows(draft, self._streams[ROWS], messages=take, usage_ledger=self._ledger)
@@ -94,7 +101,7 @@ class _Chat:
             draft.read(self._streams[LOG], lambda record: "role" in record, self._message)
         if not session.requests:
             total = {n.removeprefix("accumulated_"): about[n] for n in about if "accumulated_" in n}
-            whole = _request(total, self._last_at, self._model, len(draft.steps) - 1)
+            whole = _TOKENS.request(total, self._last_at, self._model, len(draft.steps) - 1)
             session.requests = as_total(whole)
         return draft
 
@@ -167,24 +174,10 @@ class _Chat:
         at = timestamp(row.get("created_timestamp"))
         before = bisect_left(self._replies, ((at or 0) + 1, 0))
         step = self._replies[before - 1][1] if before else 0
-        made = _request(row, at, text(row.get("model")) or self._model, step)
+        made = _TOKENS.request(row, at, text(row.get("model")) or self._model, step)
         carried = row.get("cost_source") == "carried_forward"
         self._draft.session.requests += as_total(made) if carried else made
 
 
 def _copy_identity(row: Record) -> int | None:
     return hash(repr((row["message_id"], row["content_json"]))) if row.get("message_id") else None
-
-
-def _request(counts: Record, at: float | None, model: str | None, step: int) -> list[Request]:
-    return counted_request(
-        at,
-        model,
-        step,
-        input=counts.get("input_tokens"),
-        output=counts.get("output_tokens"),
-        cache_read=counts.get("cache_read_tokens"),
-        cache_write=counts.get("cache_write_tokens"),
-        input_includes_cache=True,
-        cost=counts.get("cost"),
-    )

@@ -18,6 +18,7 @@ from agentsite.readers.common.reader import (
     Record,
     Source,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, text
@@ -38,9 +39,13 @@ def is_update(record: Record) -> bool:
     return "sessionUpdate" in update_of(record)
 
 
+def notification_of(record: Record) -> Record:
+    """Early releases wrote no envelope around it."""
+    return table(record.get("params")) or record
+
+
 def update_of(record: Record) -> Record:
-    """Early releases wrote no envelope around the notification."""
-    return table((table(record.get("params")) or record).get("update"))
+    return table(notification_of(record).get("update"))
 
 
 def _sniff(sample: Sample) -> bool:
@@ -82,7 +87,7 @@ def _capture(source: Source) -> Iterator[Capture]:
     summary, meta = (sidecar_fields(source.sidecars, name) for name in (SUMMARY, META))
     info = table(summary.get("info")) or summary
     first = {} if path.name == HISTORY else next(first_records(log, is_update), {})
-    logged_id = (table(first.get("params")) or first).get("sessionId")
+    logged_id = notification_of(first).get("sessionId")
     is_subagent = text(summary.get("session_kind")).startswith("subagent")
     parent_id = meta.get("parent_session_id") or (is_subagent and summary.get("parent_session_id"))
     encoded_cwd = path.parent.parent.name
@@ -98,13 +103,12 @@ def _capture(source: Source) -> Iterator[Capture]:
 
 def _link(capture: Capture) -> Links:
     source = sidecar_fields(capture.streams, SUMMARY).get("parent_session_id")
-    ids = (capture.head.id, capture.head.parent_id, text(source))
-    return Links([each.encode(errors="replace") for each in ids if each])
+    return tied_by(capture.head.id, capture.head.parent_id, text(source))
 
 
 def identify(record: Record) -> Hashable | None:
     """A fork copies updates with their ids. The numbering can start again after a resume."""
-    meta = table((table(record.get("params")) or record).get("_meta"))
+    meta = table(notification_of(record).get("_meta"))
     event_id = text(meta.get("eventId"))
     return (event_id, repr(meta.get("agentTimestampMs"))) if event_id else None
 

@@ -5,7 +5,7 @@ from typing import Any
 from agentsite.model import Attachment, Prompt, Request, ToolCall
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Record
-from agentsite.readers.common.usage import counted_request
+from agentsite.readers.common.usage import TokenNames, as_total
 from agentsite.readers.common.values import (
     count,
     integer,
@@ -15,10 +15,14 @@ from agentsite.readers.common.values import (
     text,
     timestamp,
 )
-from agentsite.readers.grok import update_of
+from agentsite.readers.grok import notification_of, update_of
 from agentsite.readers.grok.content import complete, make_call, split_blocks
 
 _TICKS_PER_DOLLAR = 1e10
+_TOKENS = TokenNames(
+    "inputTokens", "outputTokens", "cachedReadTokens", "cacheCreationTokens", "cost",
+    input_includes_cache=True,
+)  # fmt: skip
 _CHUNKS = ("user_message_chunk", "agent_message_chunk", "agent_thought_chunk")
 # Bookkeeping, and text that another update repeats.
 _SILENT = (
@@ -51,10 +55,7 @@ class Updates:
 
     def take(self, record: Record) -> None:
         update = update_of(record)
-        kind, meta = (
-            text(update.get("sessionUpdate")),
-            table(table(record.get("params")).get("_meta")),
-        )
+        kind, meta = text(update.get("sessionUpdate")), table(notification_of(record).get("_meta"))
         at = timestamp(meta.get("agentTimestampMs")) or timestamp(record.get("timestamp"))
         if kind in _CHUNKS:
             self._chunk(update, at)
@@ -126,20 +127,16 @@ class Updates:
     def _subagent(self, update: Record, ended: bool) -> None:
         child_id = text(update.get("child_session_id"))
         if not ended:
-            described = (
-                id_ for id_, d in self._spawn_calls.items() if d == update.get("description")
-            )
+            wanted = update.get("description")
+            described = (own for own, said in self._spawn_calls.items() if said == wanted)
             self.spawns[child_id] = call_id = next(described, next(iter(self._spawn_calls), ""))
             self._spawn_calls.pop(call_id, None)
         if not ended or child_id in self._turn_subagents:
             self._turn_subagents[child_id] = ended
 
     def _end_turn(self, update: Record, at: float | None) -> None:
-        draft, usage, prompt_id = (
-            self.draft,
-            table(update.get("usage")),
-            text(update.get("prompt_id")),
-        )
+        draft, usage = self.draft, table(update.get("usage"))
+        prompt_id = text(update.get("prompt_id"))
         if usage and not (prompt_id and prompt_id in self._billed):
             self._billed.add(prompt_id)
             by_model = table(usage.get("modelUsage")) or {self._model or "": usage}
@@ -225,19 +222,7 @@ def _raw_text(raw: Any) -> str:
 
 
 def _request(usage: Record, at: float | None, model: str | None, step: int) -> list[Request]:
-    ticks = usage.get("costUsdTicks")
-    has_cost = type(ticks) is int and not usage.get("costIsPartial")
-    requests = counted_request(
-        at,
-        model,
-        step,
-        input=usage.get("inputTokens"),
-        output=usage.get("outputTokens"),
-        cache_read=usage.get("cachedReadTokens"),
-        cache_write=usage.get("cacheCreationTokens"),
-        input_includes_cache=True,
-        cost=usage["costUsdTicks"] / _TICKS_PER_DOLLAR if has_cost else None,
-    )
-    for request in requests if usage.get("modelCalls") != 1 else ():
-        request.context = None
-    return requests
+    ticks = 0 if usage.get("costIsPartial") else usage.get("costUsdTicks")
+    cost = ticks / _TICKS_PER_DOLLAR if type(ticks) is int else None
+    made = _TOKENS.request(usage | {"cost": cost}, at, model, step)
+    return made if usage.get("modelCalls") == 1 else as_total(made)

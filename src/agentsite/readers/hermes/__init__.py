@@ -1,10 +1,11 @@
 """Hermes Agent: a SQLite database for each profile, and the transcripts of releases before it.
 
-Checked in January 2027 against hermes-agent 0.19 and published messages of August 2026.
+Checked in January 2027 against release 0.19, its source and published messages of August 2026.
 """
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from agentsite.readers.common.database import (
@@ -25,6 +26,7 @@ from agentsite.readers.common.reader import (
     Record,
     Source,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import parsed, table, tables, text
@@ -54,7 +56,7 @@ def _roots(home: Path, env: Mapping[str, str]) -> list[Path]:
 
 def _is_log(path: str) -> bool:
     name = os.path.basename(path)
-    return name.endswith((".db", ".jsonl")) or (name[:8], name[-5:]) == ("session_", ".json")
+    return name.endswith((".db", ".jsonl")) or fnmatchcase(name, "session_*.json")
 
 
 def _sniff(sample: Sample) -> bool:
@@ -62,11 +64,6 @@ def _sniff(sample: Sample) -> bool:
         return has_columns(sample.path, "sessions", "source", "started_at", "end_reason")
     fields = sample.fields
     return fields.get("role") == "session_meta" or {"session_id", "session_start"} <= fields.keys()
-
-
-def _gather(paths: Iterable[str]) -> Iterator[Source]:
-    for path in paths:
-        yield from [Source(path)] if ".json" in Path(path).suffix else database_sources([path])
 
 
 def _head(row: Record) -> Head:
@@ -92,8 +89,7 @@ def _capture(source: Source) -> Iterable[Capture]:
 
 def _link(capture: Capture) -> Links:
     row = first_row(capture.streams[ROWS], "sessions") if ROWS in capture.streams else {}
-    ids = (capture.head.id, text(row.get("parent_session_id")))
-    return Links([each.encode(errors="replace") for each in ids if each])
+    return tied_by(capture.head.id, text(row.get("parent_session_id")))
 
 
 def message_identity(message: Record) -> int:
@@ -118,7 +114,7 @@ READER = Reader(
     roots=_roots,
     is_log=_is_log,
     sniff=_sniff,
-    gather=_gather,
+    gather=database_sources,
     capture=_capture,
     link=_link,
     identify=_identify,

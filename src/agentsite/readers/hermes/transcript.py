@@ -24,7 +24,7 @@ from agentsite.readers.common.documents import fields_of, read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.edits import use_diff
 from agentsite.readers.common.reader import Capture, Family, Record
-from agentsite.readers.common.usage import as_total, counted_request
+from agentsite.readers.common.usage import TokenNames, as_total
 from agentsite.readers.common.values import parsed, readable, table, tables, text, timestamp
 from agentsite.readers.hermes import DOCUMENT, LOG, READER, message_identity
 from agentsite.readers.hermes.copies import kept_by_compaction, shared_start
@@ -37,8 +37,14 @@ _TOOLS: ToolTable = {
     "todo": ("plan",),
     "clarify": ("question",),
     "skill_view": ("skill",),
+    "skill_manage": ("other", "name"),
     "delegate_task": ("subagent",),
 }
+_TOKENS = TokenNames(
+    "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost"
+)
+# The member of each kind of result that a person would want to read.
+_OUTPUTS = {"shell": "output", "read": "content", "skill": "content", "question": "user_response"}
 _SUMMARIES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY")
 _INJECTED: Injected = {
     "[ASYNC DELEGATION": ("notification", "Subagents finished"),
@@ -82,13 +88,15 @@ def _complete(call: ToolCall, content: Any, at: float | None) -> None:
         result = {name: value for name, value in result.items() if name != "diff"}
     if call.kind == "plan" and (listed := tables(result.get("todos"))):
         call.todos = [todo(each.get("content"), each.get("status")) for each in listed]
-    name = {"shell": "output", "read": "content", "question": "user_response"}.get(call.kind, "")
-    if type(result.get(name)) is str:
-        content = "\n".join(filter(None, (result[name], error)))
+    if type(output := result.get(_OUTPUTS.get(call.kind, ""))) is str:
+        content = "\n".join(filter(None, (output, error)))
+    elif error and result.keys() <= {"error", "success"}:
+        content = error
     else:
         content = result or content
     complete(call, content, at, bool(error) or result.get("success") is False)
     set_exit_code(call, result.get("exit_code"))
+    call.note = text(result.get("approval"))
     call.incomplete = result.get("truncated") is True
     if error.startswith("BLOCKED"):
         call.status, call.exit_code = "declined", None
@@ -148,9 +156,8 @@ class _Chat:
             else:
                 shared = shared_start(own, source._history[-len(source._first_steps) :])
                 self._copies = set(range(shared))
-                session.forked_at = [*source._first_steps, len(source.draft.steps)][: shared + 1][
-                    -1
-                ]
+                boundaries = [*source._first_steps, len(source.draft.steps)]
+                session.forked_at = boundaries[min(shared, len(boundaries) - 1)]
         self._history, start = earlier + own, len(earlier)
         copies = kept_by_compaction(self._history, (start + place for place in summaries))
         self._copies |= {place - start for place in copies}
@@ -172,12 +179,9 @@ class _Chat:
             draft.event("compaction", at, text=text(content))
             content = None
         if role == "assistant":
-            lists = {
-                name: parsed(message.get(name)) for name in ("tool_calls", "reasoning_details")
-            }
-            add_assistant(
-                draft, {**message, **lists, "content": content}, at, self._model, _make_call
-            )
+            for name in ("tool_calls", "reasoning_details"):
+                message[name] = parsed(message.get(name))
+            add_assistant(draft, message | {"content": content}, at, self._model, _make_call)
             draft.ending = "cut_short" if message.get("finish_reason") == "length" else None
         elif role == "tool":
             _complete(draft.call_for_result(text(message.get("tool_call_id")), at), content, at)
@@ -203,14 +207,6 @@ class _Chat:
         self.draft.session.requests += self._total(row, row.get("last_seen"))
 
     def _total(self, row: Record, when: Any) -> list[Request]:
-        total = counted_request(
-            timestamp(when),
-            text(row.get("model")) or self._model,
-            len(self.draft.steps) - 1,
-            input=row.get("input_tokens"),
-            output=row.get("output_tokens"),
-            cache_read=row.get("cache_read_tokens"),
-            cache_write=row.get("cache_write_tokens"),
-            cost=row.get("actual_cost_usd") or row.get("estimated_cost_usd"),
-        )
-        return as_total(total)
+        cost = row.get("actual_cost_usd") or row.get("estimated_cost_usd")
+        model, step = text(row.get("model")) or self._model, len(self.draft.steps) - 1
+        return as_total(_TOKENS.request(row | {"cost": cost}, timestamp(when), model, step))

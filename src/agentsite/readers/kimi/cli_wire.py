@@ -5,16 +5,16 @@ from collections.abc import Container, Iterator
 from agentsite.model import Prompt
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Record
+from agentsite.readers.common.usage import TokenNames
 from agentsite.readers.common.values import count, readable, table, text, timestamp
 from agentsite.readers.kimi.content import (
     complete,
-    logged_request,
     make_call,
     split_parts,
     started_agent,
 )
 
-_USAGE = ("input_other", "output", "input_cache_read", "input_cache_creation")
+_TOKENS = TokenNames("input_other", "output", "input_cache_read", "input_cache_creation")
 _SILENT = (
     "TurnEnd", "CompactionBegin", "MCPLoadingBegin", "MCPLoadingEnd", "HookTriggered",
     "HookRequest", "QuestionRequest", "ToolCallRequest", "ApprovalRequest", "ApprovalResponse",
@@ -127,8 +127,7 @@ class CliWire:
         message_id = text(payload.get("message_id"))
         if usage and not (message_id and message_id in self._billed):
             self._billed.add(message_id)
-            counts = [usage.get(name) for name in _USAGE]
-            session.requests += logged_request(counts, at, None, self._step_start)
+            session.requests += _TOKENS.request(usage, at, None, self._step_start)
 
     def _subagent_event(self, payload: Record, at: float | None) -> None:
         call_id = text(payload.get("parent_tool_call_id") or payload.get("task_tool_call_id"))

@@ -6,17 +6,17 @@ from collections.abc import Mapping
 from agentsite.model import EventKind, Prompt, Reply, ToolCall
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Record, Stream
+from agentsite.readers.common.usage import TokenNames
 from agentsite.readers.common.values import count, readable, table, tag_text, text, timestamp
 from agentsite.readers.kimi.content import (
     complete,
-    logged_request,
     make_call,
     split_parts,
     started_agent,
 )
 
 _GIT_CONTEXT = re.compile(r"<git-context(?: [^>]*/>|>(.*?)</git-context>)", re.S)
-_USAGE = ("inputOther", "output", "inputCacheRead", "inputCacheCreation")
+_TOKENS = TokenNames("inputOther", "output", "inputCacheRead", "inputCacheCreation")
 # The kind of event for each origin of a message that nobody typed as a prompt.
 _ORIGINS: dict[str, EventKind] = {
     "background_task": "notification",
@@ -64,18 +64,15 @@ class CodeWire:
                 if draft.session.parent:
                     draft.session.role = text(record.get("profileName")) or draft.session.role
             case "usage.record":
-                usage = table(record.get("usage"))
                 model = self._model or _model_of(record.get("model"))
-                counts = [usage.get(name) for name in _USAGE]
-                draft.session.requests += logged_request(counts, at, model, self._step_start)
+                usage = record.get("usage")
+                draft.session.requests += _TOKENS.request(usage, at, model, self._step_start)
             case "subagent.spawned":
                 call_id = text(record.get("parentToolCallId"))
                 self.spawns.setdefault(text(record.get("subagentId")), call_id)
             case "permission.record_approval_result":
-                answer, call = (
-                    table(record.get("result")),
-                    draft.call(text(record.get("toolCallId"))),
-                )
+                answer = table(record.get("result"))
+                call = draft.call(text(record.get("toolCallId")))
                 if call and answer.get("decision") == "rejected":
                     call.status, call.feedback = "declined", text(answer.get("feedback"))
             case "context.undo":

@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from agentsite.model import Attachment, Request, ToolCall
+from agentsite.model import Attachment, ToolCall
 from agentsite.readers.common.calls import ToolTable, take_line_numbers, tool_call
 from agentsite.readers.common.reader import Stream
-from agentsite.readers.common.usage import counted_request
 from agentsite.readers.common.values import attachment_at, parsed, readable, table, text
 from agentsite.readers.kimi import BLOBS
 
@@ -79,15 +78,6 @@ def complete(call: ToolCall, output: str, failed: bool, at: float | None) -> Non
     for asked in call.questions:
         asked.answer = text(table(table(parsed(output)).get("answers")).get(asked.text)) or None
     take_line_numbers(call)
-
-
-def logged_request(
-    counts: list[Any], at: float | None, model: str | None, step: int
-) -> list[Request]:
-    fresh, output, read, written = counts
-    return counted_request(
-        at, model, step, input=fresh, output=output, cache_read=read, cache_write=written
-    )
 
 
 def started_agent(call: ToolCall) -> str | None:

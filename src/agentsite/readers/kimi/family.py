@@ -1,5 +1,6 @@
 """Reads a Kimi session together with its subagents and forks."""
 
+from collections import defaultdict
 from functools import partial
 
 from agentsite.model import Session
@@ -21,16 +22,18 @@ def read_family(family: Family) -> list[Session]:
         mains.sort(key=_forking_order)
     order = {capture.head.id: place for place, capture in enumerate(mains)}
     subagents.sort(key=lambda capture: order.get(capture.head.parent_id or "", -1))
+    with_own_log: dict[str | None, set[str]] = defaultdict(set)
+    for capture in subagents:
+        with_own_log[capture.head.parent_id].add(capture.head.id)
     owners = Owners(family)
     drafts: list[Draft] = []
     # By session and subagent id: the draft and the id of the call that started it.
     callers: dict[tuple[str | None, str], tuple[Draft, str]] = {}
     for capture in [*mains, *subagents]:
         session_id = capture.head.parent_id or capture.head.id
-        with_own_log = {each.head.id for each in subagents if each.head.parent_id == session_id}
         draft = Draft(capture.head, READER.label, capture.source, family.spool)
         _describe(draft.session, capture)
-        cli, code = CliWire(draft, with_own_log), CodeWire(draft, capture.streams)
+        cli, code = CliWire(draft, with_own_log[session_id]), CodeWire(draft, capture.streams)
 
         def take(record: Record, cli: CliWire = cli, code: CodeWire = code) -> None:
             (cli if is_cli_record(record) else code).take(record)

@@ -1,4 +1,4 @@
-"""Kiro: the CLI's JSON Lines and its older database, and three generations of the IDE's files.
+"""Kiro: the logs of events that its CLI and IDE now share, and two older forms of each.
 
 Kiro publishes no schema. The CLI's JSON Lines were checked in January 2027 against published logs
 of June 2026, and the rest against other readers' descriptions.
@@ -9,10 +9,23 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from agentsite.readers.common.database import database_sources, has_columns
-from agentsite.readers.common.documents import is_part, part_identity
-from agentsite.readers.common.folders import app_folders, data_folder, overridden, sidecars_in
-from agentsite.readers.common.jsonl import first_records
-from agentsite.readers.common.reader import Capture, Links, Reader, Record, Source, reading_in
+from agentsite.readers.common.documents import entries_of, part_identity
+from agentsite.readers.common.folders import (
+    app_folders,
+    data_folder,
+    overridden,
+    sidecar_as,
+    sidecar_fields,
+)
+from agentsite.readers.common.reader import (
+    Capture,
+    Links,
+    Reader,
+    Record,
+    Source,
+    reading_in,
+    tied_by,
+)
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, text
 
@@ -22,14 +35,16 @@ EVENTS, LOG, TURNS, HISTORY, CHAT = (
 )
 ABOUT, EXECUTIONS = "session.json", "executions.jsonl"
 ACKNOWLEDGEMENT = "I will follow these instructions."
-EVENTS_FILE, WORKSPACES = "messages.jsonl", "workspace-sessions"
+EVENTS_FILE, SUBAGENTS, WORKSPACES = "messages.jsonl", "sub-executions", "workspace-sessions"
+_STORAGE = "User/globalStorage/kiro.kiroagent"
 
 
 def _roots(home: Path, env: Mapping[str, str]) -> list[Path]:
     local = overridden(env, "LOCALAPPDATA", home / "AppData" / "Local") / "kiro-cli"
     others = filter(os.path.isdir, [*app_folders(home, env, "kiro-cli"), local])
     databases = [each / "data.sqlite3" for each in (data_folder(home, env) / "kiro-cli", *others)]
-    editors = app_folders(home, env, "Kiro/User/globalStorage/kiro.kiroagent")
+    editors = app_folders(home, env, f"Kiro/{_STORAGE}")
+    editors += filter(os.path.isdir, [home / ".kiro-server" / "data" / _STORAGE])
     return [overridden(env, "KIRO_HOME", home / ".kiro") / "sessions", *databases, *editors]
 
 
@@ -37,8 +52,8 @@ def _is_log(path: str) -> bool:
     *_, above, folder, name = ("", "", *path.split(os.sep))
     if name.endswith(".json"):
         return above == WORKSPACES and name != "sessions.json"
-    is_cli_log = folder == "cli" and name.endswith(".jsonl")
-    return is_cli_log or name == EVENTS_FILE or name.endswith((".chat", ".sqlite3"))
+    is_placed = folder in ("cli", SUBAGENTS) and name.endswith(".jsonl")
+    return is_placed or name == EVENTS_FILE or name.endswith((".chat", ".sqlite3"))
 
 
 def is_entry(record: Record) -> bool:
@@ -49,6 +64,14 @@ def is_event(record: Record) -> bool:
     return "type" in table(record.get("payload")) and "type" not in record
 
 
+def events_folder(path: str) -> Path | None:
+    """The session's folder, if this is its log of events or one of its subagents'."""
+    log = Path(path)
+    if log.parent.name == SUBAGENTS:
+        return log.parent.parent
+    return log.parent if log.name == EVENTS_FILE else None
+
+
 def _sniff(sample: Sample) -> bool:
     if "conversations" in sample.tables or "conversations_v2" in sample.tables:
         return "auth_kv" in sample.tables or has_columns(sample.path, "conversations_v2", "value")
@@ -57,21 +80,18 @@ def _sniff(sample: Sample) -> bool:
         return "executionId" in fields or "chat" in fields
     if sample.name.endswith(".json"):
         return "history" in fields and ("workspaceDirectory" in fields or _is_log(sample.path))
-    if sample.name == EVENTS_FILE:
+    if events_folder(sample.path):
         return any(map(is_event, sample.records))
     return any(is_entry(record) and record["kind"] == "Prompt" for record in sample.records)
 
 
 def _gather(paths: Iterable[str]) -> Iterator[Source]:
     for path in paths:
-        source, (folder, name) = Source(path), os.path.split(path)
-        if name.endswith(".jsonl"):
-            about = ABOUT if name == EVENTS_FILE else name.removesuffix("l")
-            for stream in sidecars_in(folder, about).values():
-                source.sidecars[ABOUT] = stream
-        elif not name.endswith((".json", ".chat")):
-            (source,) = database_sources([path])
-        yield source
+        if path.endswith(".jsonl"):
+            folder = events_folder(path)
+            yield Source(path, sidecar_as(ABOUT, folder / ABOUT if folder else path[:-1]))
+        else:
+            yield from [Source(path)] if path.endswith(".chat") else database_sources([path])
 
 
 def _capture(source: Source) -> Iterable[Capture]:
@@ -82,13 +102,13 @@ def _capture(source: Source) -> Iterable[Capture]:
 
 def _link(capture: Capture) -> Links:
     """Chat files that hold the same conversation open with the same prompt and reply."""
-    ties, opening = [capture.head.id, capture.head.parent_id], []
-    for part in first_records(capture.streams[CHAT], is_part) if CHAT in capture.streams else ():
-        opening.append(message := table(part.get("item")))
+    source_id = text(sidecar_fields(capture.streams, ABOUT).get("parentSessionId"))
+    ties, opening = [capture.head.id, capture.head.parent_id, source_id], []
+    for message in entries_of(capture.streams[CHAT]) if CHAT in capture.streams else ():
+        opening.append(message)
         if message.get("role") == "bot" and message.get("content") not in ("", ACKNOWLEDGEMENT):
-            ties.append(repr([each for each in opening if each]))
-            break
-    return Links([each.encode(errors="replace") for each in ties if each])
+            return tied_by(*ties, repr(opening))
+    return tied_by(*ties)
 
 
 def _identify(record: Record) -> Hashable | None:

@@ -41,15 +41,10 @@ def _reply(draft: Draft, said: Any, at: float | None, model: str | None) -> None
 
 def _image(image: Record) -> Attachment:
     source = table(image.get("source"))
-    data, media_type = (
-        source.get("data", source.get("Bytes")),
-        f"image/{image.get('format')}".lower(),
-    )
-    return (
-        Attachment(media_type, bytes(data))
-        if type(data) is list
-        else attachment(media_type, text(data))
-    )
+    data, media_type = source.get("data", source.get("Bytes")), f"image/{image.get('format')}"
+    if type(data) is list:
+        return Attachment(media_type.lower(), bytes(data))
+    return attachment(media_type.lower(), text(data))
 
 
 def read_log(draft: Draft, streams: Mapping[str, Stream]) -> None:

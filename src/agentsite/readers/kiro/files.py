@@ -7,9 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from agentsite.readers.common.database import cell_stream, columns, json_line, rows, snapshot
-from agentsite.readers.common.documents import document_stream, fields_of, is_part, quick_fields
+from agentsite.readers.common.documents import document_stream, entries_of, fields_of, quick_fields
 from agentsite.readers.common.folders import sidecar_fields
-from agentsite.readers.common.jsonl import RecordLines
 from agentsite.readers.common.reader import (
     Capture,
     FileStream,
@@ -19,18 +18,19 @@ from agentsite.readers.common.reader import (
     Stream,
 )
 from agentsite.readers.common.sample import Sample
-from agentsite.readers.common.values import items, table, text
+from agentsite.readers.common.values import items, text
 from agentsite.readers.kiro import (
     ABOUT,
     CHAT,
     EVENTS,
-    EVENTS_FILE,
     EXECUTIONS,
     HISTORY,
     LOG,
     READER,
+    SUBAGENTS,
     TURNS,
     WORKSPACES,
+    events_folder,
 )
 
 # The IDE names the folder of a workspace's executions by a hash of a constant.
@@ -64,12 +64,16 @@ def captures(source: Source) -> Iterator[Capture]:
     elif path.suffix == ".json":
         yield _workspace_session(path)
     else:
-        about, is_ide = sidecar_fields(source.sidecars, ABOUT), path.name == EVENTS_FILE
-        own_id = text(about.get("session_id")) or (path.parent.name if is_ide else path.stem)
-        cwd = about.get("cwd") or next(iter(items(about.get("workspacePaths"))), None)
-        parent_id = text(about.get("parent_session_id")) or None
-        head = Head(agent=READER.id, id=own_id, parent_id=parent_id, cwd=text(cwd) or None)
-        yield Capture(head, source.path, {EVENTS if is_ide else LOG: file, **source.sidecars})
+        about, folder = sidecar_fields(source.sidecars, ABOUT), events_folder(source.path)
+        own_id = text(about.get("session_id")) or (folder.name if folder else path.stem)
+        # A fork names a parent too.
+        is_subagent = about.get("createdReason") == "subagent"
+        parent_id = text(about.get("parentSessionId" if is_subagent else "parent_session_id"))
+        if path.parent.name == SUBAGENTS:
+            own_id, parent_id = path.stem, own_id
+        cwd = text(about.get("cwd") or next(iter(items(about.get("workspacePaths"))), None))
+        head = Head(agent=READER.id, id=own_id, parent_id=parent_id or None, cwd=cwd or None)
+        yield Capture(head, source.path, {EVENTS if folder else LOG: file, **source.sidecars})
 
 
 def _in_database(path: str) -> Iterator[Capture]:
@@ -91,9 +95,17 @@ def _hashed(workspace: str) -> str:
 
 def _workspace_of_chat(path: Path) -> str | None:
     """A chat's folder is a hash of its workspace, which newer sessions may name."""
-    listings = sorted(path.parent.parent.glob(f"{WORKSPACES}/*/sessions.json"))
-    named = (text(Sample(str(each)).fields.get("workspaceDirectory")) for each in listings)
-    return next((each for each in named if _hashed(each) == path.parent.name), None)
+    with suppress(OSError):
+        folder = path.parent.parent / WORKSPACES
+        return _workspaces_in(folder, folder.stat().st_mtime_ns).get(path.parent.name)
+    return None
+
+
+@lru_cache(maxsize=8)
+def _workspaces_in(folder: Path, changed: int) -> dict[str, str]:
+    listings = (Sample(str(each)).fields for each in folder.glob("*/sessions.json"))
+    named = (text(listing.get("workspaceDirectory")) for listing in listings)
+    return {_hashed(workspace): workspace for workspace in named}
 
 
 def _workspace_session(path: Path) -> Capture:
@@ -117,8 +129,8 @@ def _execution_lines(history: Stream, folder: str) -> Generator[bytes, None, Non
     files: dict[str, str] = {}
     with suppress(OSError):
         files = _executions_in(folder, Path(folder).stat().st_mtime_ns)
-    for record in RecordLines(history, is_part) if files else ():
-        own_id = text(table(record.get("item")).get("executionId"))
+    for entry in entries_of(history) if files else ():
+        own_id = text(entry.get("executionId"))
         if own_id and own_id in files:
             kept = quick_fields(files[own_id], "executionId", "startTime", "endTime", "actions")
             yield json_line({"item": kept})

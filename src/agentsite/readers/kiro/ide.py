@@ -1,16 +1,13 @@
-"""Reads the sessions of Kiro's IDE: event logs, histories with executions, and the oldest chats."""
+"""Reads the older sessions of Kiro's IDE: histories with executions, and before them chats."""
 
 from collections.abc import Mapping
 
 from agentsite.readers.common.chat import Injected, add_prompt, add_timed_call, text_and_files
-from agentsite.readers.common.documents import fields_of, is_part, read_entries
+from agentsite.readers.common.documents import entries_of, fields_of, read_entries
 from agentsite.readers.common.draft import Draft
-from agentsite.readers.common.folders import sidecar_fields
-from agentsite.readers.common.jsonl import RecordLines
 from agentsite.readers.common.lineage import Owners
 from agentsite.readers.common.reader import Record, Stream
 from agentsite.readers.common.values import (
-    items,
     readable,
     table,
     tables,
@@ -19,13 +16,10 @@ from agentsite.readers.common.values import (
     timestamp,
 )
 from agentsite.readers.kiro import (
-    ABOUT,
     ACKNOWLEDGEMENT,
     CHAT,
-    EVENTS,
     EXECUTIONS,
     HISTORY,
-    is_event,
 )
 from agentsite.readers.kiro.tools import finish_call, kiro_model, make_call
 
@@ -36,45 +30,14 @@ _INJECTED: Injected = {
     "## Included Rules": ("context", "Rules"),
     "You are operating in a workspace": ("context", "Workspace"),
 }
-_BOOKKEEPING = ("turn_start", "turn_end", "usage_summary", "session_metadata", "session_start")
 _INNER_ACTIONS = ("model", "intentClassification", "steering", "taskStatus")
-
-
-def read_events(draft: Draft, streams: Mapping[str, Stream]) -> None:
-    about = sidecar_fields(streams, ABOUT)
-    draft.session.name = text(about.get("title")) or None
-    model = kiro_model(about.get("modelId"))
-
-    def take(record: Record) -> None:
-        at, payload = timestamp(record.get("timestamp")), record["payload"]
-        content, call_id = payload.get("content"), text(payload.get("toolCallId"))
-        match payload.get("type"):
-            case "user":
-                add_prompt(draft, *text_and_files(content), at)
-            case "assistant" if payload.get("operationType") == "Reasoning":
-                draft.think(text_and_files(content)[0], at)
-            case "assistant":
-                draft.reply(text_and_files(content)[0], at, model)
-            case "tool_call":
-                name = text(payload.get("toolName") or payload.get("name"))
-                add_timed_call(draft, make_call(name, payload.get("args"), call_id), at, model)
-            case "tool_result":
-                failed = payload.get("success") is False
-                finish_call(
-                    draft.call_for_result(call_id, at), items(content) or [content], failed, at
-                )
-            case kind if kind not in _BOOKKEEPING:
-                draft.unknown(kind)
-
-    draft.read(streams[EVENTS], is_event, take)
 
 
 def read_history(draft: Draft, streams: Mapping[str, Stream]) -> None:
     fields = fields_of(streams[HISTORY])
     draft.session.name = text(fields.get("title")) or None
     model = kiro_model(fields.get("selectedModel"))
-    found = (table(record.get("item")) for record in RecordLines(streams[EXECUTIONS], is_part))
-    executions = {text(each.get("executionId")): each for each in found}
+    executions = {text(each.get("executionId")): each for each in entries_of(streams[EXECUTIONS])}
 
     def take(entry: Record) -> None:
         said, files = text_and_files(entry["message"].get("content"))
@@ -110,13 +73,9 @@ def _action(draft: Draft, action: Record, at: float | None, model: str | None) -
         add_timed_call(draft, call, at, model)
 
 
-def chat_metadata(streams: Mapping[str, Stream]) -> Record:
-    return table(fields_of(streams[CHAT]).get("metadata")) if CHAT in streams else {}
-
-
 def read_chat(draft: Draft, streams: Mapping[str, Stream], owners: Owners) -> None:
     """Each turn has a file of its own, which may begin with the turns before it."""
-    about, so_far = chat_metadata(streams), 0
+    about, so_far = table(fields_of(streams[CHAT]).get("metadata")), 0
 
     def identify(message: Record) -> int:
         nonlocal so_far

@@ -38,8 +38,8 @@ def make_call(name: str, given: Any, call_id: str) -> ToolCall:
     arguments, tool = dict(table(parsed(given))), name
     if name in ("write", "fs_write") and arguments.get("command") not in (None, "create"):
         tool = "edit"
-        added = {"new": arguments.pop("content")} if "content" in arguments else {}
-        arguments |= added
+        if "content" in arguments:
+            arguments["new"] = arguments.pop("content")
     elif name == "create" and "modifiedContent" in arguments:
         arguments["content"] = arguments.pop("modifiedContent")
     arguments = {_IDE_NAMES.get(key, key): value for key, value in arguments.items()}

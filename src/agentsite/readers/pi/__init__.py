@@ -47,7 +47,9 @@ def _is_header(record: Record) -> bool:
 
 
 def _sniff(sample: Sample) -> bool:
-    return any(map(_is_header, sample.records[:1]))
+    """Command Code's logs have the same header, and `meta` in their messages."""
+    has_meta = any("meta" in table(record.get("message")) for record in sample.records)
+    return any(map(_is_header, sample.records[:1])) and not has_meta
 
 
 def header_of(log: Stream) -> Record:

@@ -8,11 +8,12 @@ from agentsite.readers.common.chat import add_prompt, add_timed_call, complete
 from agentsite.readers.common.database import ROWS, read_rows
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.reader import Capture, Family, Record
-from agentsite.readers.common.usage import counted_request
+from agentsite.readers.common.usage import TokenNames
 from agentsite.readers.common.values import count, readable, text, timestamp
 from agentsite.readers.piebald import READER
 
 _TOOLS: ToolTable = {"RunTerminalCommand": ("shell",), "LaunchSubagent": ("subagent",)}
+_TOKENS = TokenNames("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 _STATUSES: dict[str, Status] = {
     "completed": "ok",
     "error": "failed",
@@ -42,15 +43,19 @@ class _Chat:
         self._left_behind: set[str] = set()
         # A part's text comes in several rows.
         self._nodes: list[Record] = []
-        takers = {"chats": self._chat, "messages": self._messages.append}
+        self._usual_model = ""
+        takers = {"chats": self._chat, "messages": self._message}
         read_rows(self.draft, capture.streams[ROWS], message_parts=self._part, **takers)
         while self._messages:
             self._end_message()
 
     def _chat(self, row: Record) -> None:
-        self.row_id = str(row.get("id"))
+        self.row_id, self._usual_model = str(row.get("id")), text(row.get("model"))
         self.draft.session.name = text(row.get("title")) or None
         self.draft.session.branch = text(row.get("branch_name")) or None
+
+    def _message(self, row: Record) -> None:
+        self._messages.append(row | {"model": row.get("model") or self._usual_model})
 
     def _part(self, row: Record) -> None:
         while (
@@ -114,20 +119,12 @@ class _Chat:
 
 
 def _request(message: Record, step: int) -> list[Request]:
-    """The counts are the provider's own. Anthropic's input is fresh, and its output is all."""
+    """For OpenAI's models, input includes the cache and output leaves out reasoning."""
     at, model = _time_and_model(message)
-    is_claude = "claude" in (model or "")
-    reasoning = 0 if is_claude else count(message.get("reasoning_tokens"))
-    return counted_request(
-        at,
-        model,
-        step,
-        input=message.get("input_tokens"),
-        output=count(message.get("output_tokens")) + reasoning,
-        cache_read=message.get("cache_read_tokens"),
-        cache_write=message.get("cache_write_tokens"),
-        input_includes_cache=not is_claude,
-    )
+    is_openai = (model or "").rpartition("/")[2].startswith(("gpt-", "o"))
+    reasoning = count(message.get("reasoning_tokens")) if is_openai else 0
+    counts = message | {"output_tokens": count(message.get("output_tokens")) + reasoning}
+    return _TOKENS._replace(input_includes_cache=is_openai).request(counts, at, model, step)
 
 
 def _time_and_model(message: Record) -> tuple[float | None, str | None]:

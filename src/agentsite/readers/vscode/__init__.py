@@ -7,14 +7,18 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from agentsite.readers.common.documents import document_stream, fields_of, is_part, part_identity
+from agentsite.readers.common.documents import (
+    document_stream,
+    entries_of,
+    fields_of,
+    part_identity,
+)
 from agentsite.readers.common.folders import (
     editor_folders,
     path_of_uri,
     sidecar_fields,
     sidecars_in,
 )
-from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import (
     Capture,
     FileStream,
@@ -22,10 +26,10 @@ from agentsite.readers.common.reader import (
     Head,
     Links,
     Reader,
-    Record,
     Source,
     Stream,
     reading_in,
+    tied_by,
 )
 from agentsite.readers.common.sample import Sample
 from agentsite.readers.common.values import table, tables, text
@@ -60,10 +64,6 @@ def _gather(paths: Iterable[str]) -> Iterator[Source]:
         yield Source(path, sidecars_in(workspace, _WORKSPACE) if folder == "chatSessions" else {})
 
 
-def _requests(log: Stream) -> Iterator[Record]:
-    return (table(record["item"]) for record in first_records(log, is_part) if "item" in record)
-
-
 def _capture(source: Source) -> Iterator[Capture]:
     if not os.path.getsize(source.path):
         return
@@ -73,7 +73,7 @@ def _capture(source: Source) -> Iterator[Capture]:
         log = document_stream(file, "requests", REQUEST_ID)
     if len(name) != _UUID_LENGTH or name.count("-") != 4:
         # A copy, or the result of "Export Chat", which has no id.
-        first = next(_requests(log), {})
+        first = next(entries_of(log), {})
         name = text(fields_of(log).get("sessionId")) or text(first.get(REQUEST_ID)) or name
     workspace = sidecar_fields(source.sidecars, _WORKSPACE)
     cwd = path_of_uri(workspace.get("folder")) or _folder_named_in(log)
@@ -83,7 +83,7 @@ def _capture(source: Source) -> Iterator[Capture]:
 
 
 def _folder_named_in(log: Stream) -> str:
-    for request in _requests(log):
+    for request in entries_of(log):
         cache_key = text(table(table(request.get("result")).get("metadata")).get("cacheKey"))
         bases = (part.get("baseUri") for part in tables(request.get("response")))
         if uri := next(filter(None, bases), cache_key if "://" in cache_key else None):
@@ -92,8 +92,8 @@ def _folder_named_in(log: Stream) -> str:
 
 
 def _link(capture: Capture) -> Links:
-    first = next(_requests(capture.streams[LOG]), {})
-    return Links([(text(first.get(REQUEST_ID)) or capture.head.key).encode()])
+    first = next(entries_of(capture.streams[LOG]), {})
+    return tied_by(text(first.get(REQUEST_ID)) or capture.head.key)
 
 
 READER = Reader(

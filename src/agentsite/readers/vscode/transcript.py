@@ -6,6 +6,7 @@ from typing import Any
 
 from agentsite.model import Attachment, FileEdit, Prompt, Reply, Session, ToolCall
 from agentsite.readers.common.anthropic import model_id
+from agentsite.readers.common.chat import add_timed_call
 from agentsite.readers.common.documents import entry_id, fields_of, read_entries
 from agentsite.readers.common.draft import Draft
 from agentsite.readers.common.edits import replacement_diff
@@ -127,7 +128,6 @@ class _Chat:
             self.main.reply(said, self._at, self._model)
 
     def _add_call(self, call: ToolCall, started_by: str) -> None:
-        call.at, call.model = self._at, self._model
         draft = self.main
         if started_by and started_by != call.call_id and (start := draft.call(started_by)):
             if started_by not in self.subagents:
@@ -135,7 +135,7 @@ class _Chat:
                 child.steps.append(Prompt(start.text, human=False, at=self._at))
                 child.ending = "finished" if start.status == "ok" else None
             draft = self.subagents[started_by]
-        draft.add_call(call)
+        add_timed_call(draft, call, self._at, self._model)
         self._editing = call if call.kind in ("edit", "write") else self._editing
 
     def _shown_edit(self, part: Record) -> None:

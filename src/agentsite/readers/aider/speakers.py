@@ -19,6 +19,10 @@ def blocks(lines: Iterable[str]) -> Iterator[tuple[Speaker, str]]:
     fenced = unfinished = False
     previous = ""
     for line in lines:
+        # Most lines are a reply's, where only one after an empty line can be a mark.
+        if has_spaces and speaker == "model" and (previous or not line):
+            held.append(previous := line)
+            continue
         mark = _mark(line)
         if has_spaces is None and mark:
             has_spaces = line.endswith("  ")
