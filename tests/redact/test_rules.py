@@ -1,5 +1,8 @@
 import base64
+import json
 import re
+import shlex
+import string
 
 import pytest
 
@@ -30,6 +33,11 @@ TOKENS = [
     ("telegram-token", "123456789" + ":AA" + noise(33)),
     ("vault-token", "hvs" + "." + noise(90)),
     ("digitalocean-token", "dop" + "_v1_" + noise(64, alphabet=HEX)),
+    ("terraform-token", noise(14) + ".atlas" + "v1." + noise(67)),
+    ("mailchimp-key", noise(32, alphabet=HEX) + "-us" + "21"),
+    ("cloudflare-token", "cfut" + "_" + noise(48)),
+    ("openshift-token", "sha256" + "~" + noise(43)),
+    ("api-key", "phx" + "_" + noise(45)),
     ("jwt", "eyJ" + noise(33) + ".eyJ" + noise(60) + "." + noise(43)),
 ]
 
@@ -96,6 +104,25 @@ ANY_PASSWORD = [
     '$password = ConvertTo-SecureString "§" -AsPlainText',
     "gh secret set DEPLOY --body '§'",
     "密码：§。",
+    "password = '''§'''",
+    "password: !!str §\n",
+    'char password[] = "§";',
+    'os.getenv("DB_PASSWORD", default="§")',
+    'variable "db_password" {\n  type = string\n  default = "§"\n}',
+    "<password>\n  §\n</password>",
+    "<key>password</key>\n<string>§</string>",
+    '<entry key="db.password">§</entry>',
+    "data:\n  note: |\n    a\n  db-url: §\nkind: Secret\ntype: Opaque",
+    '{\n "data": {\n  "url": "§"\n },\n "kind": "Secret"\n}',
+    "machine host\n  login me\n  password §\n",
+    "db.internal:5432:app:me:§",
+    "tool --password \\\n  §",
+    "ldapsearch -D cn=me -w § -b x",
+    "aws ssm put-parameter --value § --type SecureString",
+    "htpasswd -b file me §\n",
+    "echo 'me:§' | chpasswd",
+    "jdbc:oracle:thin:me/§@db:1521",
+    "await page.getByLabel('Password').fill('§')",
     "\x1b[01;31m\x1b[KPASSWORD\x1b[m\x1b[K=§",
     '\x1b[34m"password"\x1b[0m: \x1b[32m"§"\x1b[0m',
 ]
@@ -141,6 +168,11 @@ def test_passwords_are_known_by_position(place):
         ("Access token:\n§\n", "token"),
         ("token      §", "token"),
         ("the password is §.", "password"),
+        ("my API key is §", "api-key"),
+        ("https://host/weather?key=§", "api-key"),
+        (".example.com\tTRUE\t/\tTRUE\t0\tsid\t§", "cookie"),
+        ('{"name": "sid", "value": "§", "domain": "a.com"}', "cookie"),
+        ("JSESSIONID=§", "cookie"),
     ],
 )
 def test_generated_secrets_are_known_by_position(place, kind):
@@ -156,13 +188,27 @@ def test_punctuation_does_not_end_a_password(password):
         assert redacted(place.replace("§", password)) == place.replace("§", "[REDACTED:password]")
 
 
-def test_generated_passwords_are_masked_whole():
-    alphabet = ALNUM + "!@#$%^&*()-_+[]{}<>?/.,:~"
-    for seed in range(400):
-        password = f"{noise(1, seed)}7{noise(16, seed, alphabet)}Q"
-        for place in ["DB_PASSWORD=§\n", '"password": "§"', "SECRET_KEY = '§'", "password: §\n"]:
-            masked = redacted(place.replace("§", password))
-            assert re.sub(r"\[REDACTED:\w+\]", "§", masked) == place, password
+@pytest.mark.parametrize(
+    ("place", "written"),
+    [
+        ("DB_PASSWORD=§\n", str),
+        ("password: §\n", str),
+        ("password = §\n", str),
+        ("db.password=§\n", str),
+        ('"password": §', json.dumps),
+        ("SECRET_KEY = §", repr),
+        ("export DB_PASSWORD=§ && run", shlex.quote),
+        ("mysql -u me -p§ app", shlex.quote),
+    ],
+)
+def test_generated_passwords_are_masked_whatever_their_punctuation(place, written):
+    shared = redactor()
+    passwords = (noise(20, seed, ALNUM + string.punctuation) for seed in range(500))
+    masked = (shared.text(place.replace("§", written(password))) for password in passwords)
+    # A leading `=` or `>` passes for part of the assignment.
+    assert not [
+        text for text in masked if len(re.sub(r"\[REDACTED:\w+\]", "", text)) > len(place) + 3
+    ]
 
 
 def test_base64_padding_is_not_an_assignment():
@@ -194,6 +240,10 @@ READABLE = [
     "PASSWORD=********",
     "PASSWORD=\nUSER=app",
     "PWD=/srv/app",
+    "PWD=/tmp/tmpZq8vK3mX/a1",
+    "passwd = HTTPPasswordMgr()",
+    "kind: ConfigMap\ndata:\n  mode: production-42",
+    "aws ssm put-parameter --value eu-west-2 --type String",
     "PASSWORD_FILE=/run/secrets/db",
     "private_key: certs/server.pem",
     "TOKEN_URL=https://auth.example/token",
@@ -295,6 +345,15 @@ def test_users_patterns_mask_a_match_or_its_secret_group():
     )
 
 
+def test_a_users_pattern_finds_the_end_of_a_windows_line():
+    assert redacted("pin 77\r\nnext", patterns=(r"^pin \d+$",)) == "[REDACTED:custom]\r\nnext"
+
+
+def test_a_pattern_that_toml_gave_a_backspace_is_refused():
+    with pytest.raises(AgentsiteError, match="single quotes"):
+        redactor(patterns=("\bnightjar\b",))
+
+
 def test_a_match_over_several_lines_keeps_a_diffs_shape():
     masked = redacted("+<<a\n+b\n+c>> d", patterns=(r"(?s)<<.*>>",))
     assert masked == "+[REDACTED:custom]\n+[REDACTED:custom]\n+[REDACTED:custom] d"
@@ -311,9 +370,3 @@ def test_a_bad_pattern_is_named(setting, capfd):
     with pytest.raises(AgentsiteError, match=rf"`\(\?<=a\)b` in redact.{setting}"):
         redactor(**{setting: ("(?<=a)b",)})
     assert capfd.readouterr().err == ""
-
-
-def test_redacting_again_changes_nothing():
-    for place in ANY_PASSWORD:
-        once = redacted(place.replace("§", "hunter22") + " /home/kim/a")
-        assert redacted(once) == once

@@ -32,7 +32,8 @@ def shared(text, **options):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Author: A <ann.lee+git@mail.example.co.uk>", f"Author: A <{EMAIL}>"),
+        ("Author: Ann Lee <ann.lee+git@mail.example.co.uk>", f"Author: {USER} <{EMAIL}>"),
+        ("Co-Authored-By: Claude <noreply@example.com>", f"Co-Authored-By: Claude <{EMAIL}>"),
         ("Write to josé@correo.es.", f"Write to {EMAIL}."),
         ("?to=ann%40example.com&x=1", f"?to={EMAIL}&x=1"),
         (r'"hi\nann@example.com"', rf'"hi\n{EMAIL}"'),

@@ -4,32 +4,41 @@ import re
 from collections.abc import Iterator
 
 from agentsite.redact.credentials import in_authorization, in_cookies
-from agentsite.redact.finding import Finding, Search, text_at
-from agentsite.redact.literals import bare_end, is_code, is_variable, jumbled_end, quoted_end
+from agentsite.redact.finding import NEW_LINE, Finding, Search, text_at
+from agentsite.redact.literals import (
+    bare_end,
+    is_code,
+    is_variable,
+    jumbled_end,
+    jumbled_line_end,
+    quoted_end,
+)
 from agentsite.redact.names import STEMS, Name, classify
 from agentsite.redact.values import is_secret
 
-_QUOTE = r"""(?:\\*["'`]|&quot;|%22)"""
-# What may come between the lines of a file that a tool shows: a diff marker or a line number.
-_NEW_LINE = r"(?:\r?\n|\\n)[-+ \t]*(?:\d+(?:\t|:|\xe2\x86\x92|\|)[-+ \t]*)?"
-_CLOSE = rf"{_QUOTE}?[\])]?(?:\*\*)?"
-_TYPED = r"\??: *&?[A-Za-z][\w\[\]<>|' ]{1,30} = *| string = *"
-_DEFAULT = rf"{_CLOSE} *(?:\|\||\?\?| or ) *"
-_ASSIGN = rf"{_CLOSE}[ \t]*(?:=>|[:?]=|={{1,3}}|:|\xef\xbc\x9a|%3[AD])(?:\*\*)?[ \t]*"
+_QUOTE = r"""\\*["'`]"""
+_CLOSE = rf"(?:{_QUOTE})?(?:\[?\]|\))?(?:\*\*)?"
+_TYPED = r"\??: *&?[A-Za-z][\w\[\]<>|' ]{1,30} = *(?:Field\(default=)?| string = *"
+_DEFAULT = rf"{_CLOSE} *(?:\|\|=?|\?\?=?| or ) *"
+_ASSIGN = rf"{_CLOSE}[ \t]*(?:=>|[:?]=|={{1,3}}|:|\xef\xbc\x9a)(?:\*\*)?[ \t]*"
 # The ways in which a value follows its name. The first that fits is taken.
 _LINKS = {
     # name: DB_PASSWORD / value: …   and   key="Password" value="…"
-    "pair": rf"{_QUOTE}?,?(?:{_NEW_LINE}| +)?{_QUOTE}?[Vv]alue{_QUOTE}? *[:=] *",
-    "block": rf": *[|>][-+]?{_NEW_LINE}",
-    "declaration": rf"(?:{_TYPED}|{_DEFAULT})(?=[rb]?{_QUOTE})",
-    "next_line": rf"{_ASSIGN}[(\[]?{_NEW_LINE}",
-    "assign": rf":-|{_ASSIGN}(?:\[(?={_QUOTE}))?",
-    "argument": rf"{_QUOTE}, *",
+    "pair": rf"(?:{_QUOTE})?,?(?:{NEW_LINE}| +)?(?:{_QUOTE})?[Vv]alue(?:{_QUOTE})? *[:=] *",
+    "block": rf"(?:: *[|>][-+]?| *= *(?:{_QUOTE}){{3}}){NEW_LINE}",
+    # The last is a Terraform variable.
+    "declaration": rf"(?:{_TYPED}|{_DEFAULT}|{_QUOTE} \{{(?:{NEW_LINE}\w+ *= [\w \"\\]+)*?"
+    rf"{NEW_LINE}default *= )(?=[rb]?{_QUOTE})",
+    "next_line": rf"{_ASSIGN}[(\[]?{NEW_LINE}",
+    "assign": rf":-|: +(?:!!str|&[a-z_-]+) +|{_ASSIGN}(?:\[(?={_QUOTE}))?",
+    "argument": rf"{_QUOTE}, *(?:default=)?",
     "call": r"\(",
-    "element": r"(?: [^<>\n]{0,80}\")?>(?:<!\[CDATA\[)?",
+    # <password>…   <entry key="password">…   <key>password</key><string>…
+    "element": rf"(?:</(?:key|name)>(?:{NEW_LINE})?<(?:string|value)|(?: [^<>\n]{{0,80}})?\\*\")?>"
+    rf"(?:<!\[CDATA\[|{NEW_LINE})?",
     "prose": r" (?:is now|is|was|to):? ",
     "column": r"\t| +(?:\||\xe2\x94\x82) +|  +",
-    "space": r" ",
+    "space": rf" (?:\\+{NEW_LINE})?",
 }
 _LINK = re.compile("|".join(f"(?P<{name}>{link})" for name, link in _LINKS.items()).encode())
 
@@ -37,13 +46,14 @@ _NAME_END = rf"(?i:{STEMS})[\w-]*"
 _SEARCH = Search(
     "|".join(
         [
-            rf"{_NAME_END}(?:{_LINKS['pair']}|{_ASSIGN})",
+            rf"{_NAME_END}(?:{_LINKS['pair']}|{_ASSIGN}|{_LINKS['column']})",
             rf"{_NAME_END}(?:{_TYPED}|{_DEFAULT}|{_LINKS['argument']}|[( ]){_QUOTE}",
-            rf"{_NAME_END}(?:{_LINKS['column']})",
+            rf"{_NAME_END}(?:{_QUOTE} \{{|\\*\">|</(?:key|name)>)",
             rf"(?i:password|passphrase|secret|token|key){_LINKS['prose']}",
-            rf"<[\w:.-]*{_NAME_END}{_LINKS['element']}",
+            r"(?i:password|token) [A-Za-z]*\d",
+            rf"<[\w:.-]*{_NAME_END}(?: [^<>\n]*\")?>",
             rf"(?:\s--?|ENV |setx? |set -g?x |setenv |define )[\w-]*{_NAME_END} ",
-            r"(?:aws_secret_access_key|aws_session_token|requirepass|_authToken) ",
+            r"(?:aws_secret_access_key|requirepass|masterauth|bindpw|rootpw|_authToken) ",
         ]
     )
 )
@@ -56,13 +66,18 @@ _JUDGED = 1024
 # A test's result, a verb and a function's signature.
 _INNOCENT = (b"PASS: ", b"PASS  ", b"PASS\t", b"Pass: ", b"Pass ", b"pass ", b"sig:", b"sig: ")
 
+# Of Redis and OpenLDAP, whose values follow a space.
+_DIRECTIVES = (b"requirepass", b"masterauth", b"bindpw", b"rootpw")
+
 _OPENING = re.compile(
-    rb"""(?:[rbfuL@]|SecretStr\(|Some\(|ConvertTo-SecureString )?(\"{3}|\\*["'`]|&quot;|%22)"""
+    rb"""(?:[rbfuL@]|SecretStr\(|Some\(|ConvertTo-SecureString )?((?:\\*"){3}|'{3}|\\*["'`])"""
 )
 _HEADER_VALUE = re.compile(rb"""(?i)(?:(?!cookie:|authorization:)[^\r\n'`\\]|\\[^nr\n])*+""")
-_ELEMENT = re.compile(rb"[^<\n]*?(?=</|\]\]>)")
+_ELEMENT = re.compile(rb"[^<\n]*?(?=(?:%b)?</|\]\]>)" % NEW_LINE.encode())
+# What makes a bare `key` an API's: the word before it, or its place in a URL.
+_API_KEY_BEFORE = re.compile(rb"(?i)(?:(?:api|secret|access) |[?&])\Z")
 _NEXT_IN_LIST = re.compile(
-    rb"%b,(?:%b| *)(?=%b)" % (_QUOTE.encode(), _NEW_LINE.encode(), _QUOTE.encode())
+    rb"%b,(?:%b| *)(?=%b)" % (_QUOTE.encode(), NEW_LINE.encode(), _QUOTE.encode())
 )
 
 
@@ -77,7 +92,10 @@ def find_assignments(data: bytes) -> Iterator[Finding]:
         start = end - len(before) + len(before.rstrip(_NAME_CHARACTERS))
         if data[start - 1] == ord("\\") and data[start] in b"nrt":
             start += 1
-        name = classify(data[start:end].decode())
+        written = data[start:end].decode()
+        name = classify(written)
+        if name and written.lower() == "key" and _API_KEY_BEFORE.search(before[:-3][-7:]):
+            name = name._replace(words=name.words | {"api"})
         if name and not data.endswith(b"[REDACTED:", 0, start):
             for finding in _after_name(data, start, end, name):
                 done = finding.end
@@ -112,14 +130,21 @@ def _linked_value(
     written = data[name_start : link.start()]
     if written + link[0] in _INNOCENT:
         return []
+    if written in (b"PWD", b"OLDPWD") and data.startswith(b"/", start):
+        return []  # the working folder
     if written == b"secret" and data[name_start - 1] == ord(":"):
         return []  # part of an ARN
     name = _as_linked(name, data[max(0, name_start - 24) : name_start], written, style)
     if style == "element":
         content = _ELEMENT.match(data, start, limit)
         return list(in_value(data, *content.span(), name)) if content else []
+    is_setting = name.expect == "anything" and style == "assign"
+    if is_setting and (end := jumbled_line_end(data, name_start, start)):
+        return [Finding(start, end, name.kind)]
     if _OPENING.match(data, start):
-        return list(_in_quotes(data, start, limit, name, is_list=b"[" in link[0]))
+        return list(
+            _in_quotes(data, start, limit, name, is_list=b"[" in link[0].replace(b"[]", b""))
+        )
     if name.expect in ("authorization", "cookie"):
         line = _HEADER_VALUE.match(data, start, limit)
         assert line
@@ -142,13 +167,15 @@ def _unquoted(
         return
     if style == "next_line" and not (b":" in link[0] and data[end] in b"\r\n"):
         return  # the next variable or key, after one left empty
+    if style == "space" and name.expect == "generated" and not written.startswith(b"-"):
+        name = name if b"_" in written else name._replace(expect="random")
     yield from in_value(data, start, end, name)
 
 
 def _as_linked(name: Name, before: bytes, written: bytes, style: str | None) -> Name:
     """The looser the link, the more the value itself must look like a secret."""
     default = written.isupper() and re.search(rb"(?i)(?:env\w*|get|default|define)\(.$", before)
-    setting = written.startswith(b"-") or b"_" in written or written == b"requirepass"
+    setting = written.startswith(b"-") or b"_" in written or written in _DIRECTIVES
     if style in ("call", "prose") or (style == "space" and not setting):
         return name if name.expect == "random" else name._replace(expect="generated")
     if style in ("column", "next_line") or (style == "argument" and not default):

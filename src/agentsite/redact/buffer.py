@@ -10,9 +10,10 @@ from operator import itemgetter
 BOUNDARY = b"\xff"
 _SEPARATOR = b"\n" + BOUNDARY + b"\n"
 
-_COLOUR = rb"(?:\x1b|\\u001[bB])\[[0-9;:]{0,40}[mK]"
+_COLOUR = rb"(?:\x1b|\\\\?(?:u001[bB]|x1[bB]|033))\[[0-9;:]{0,40}[mK]"
 _COLOURS = re.compile(b"(%b)" % _COLOUR)
 _COLOURS_UNESCAPED = re.compile(rb"(\x1b\[[0-9;:]{0,40}[mK])")  # the same, but far quicker
+_ESCAPED_ESCAPE = re.compile(rb"\\(?:u001|x1[bB]|033)")
 _LINE_BREAKS = re.compile(rb"(\r?\n[-+ ]?)")
 
 Replacement = tuple[int, int, bytes]
@@ -33,7 +34,7 @@ class TextBuffer:
         del encoded
         self._code_offsets: list[int] = []
         self._removed = [0]
-        escaped = b"\\u001" in self._raw
+        escaped = _ESCAPED_ESCAPE.search(self._raw)
         if escaped or b"\x1b" in self._raw:
             pieces = (_COLOURS if escaped else _COLOURS_UNESCAPED).split(self._raw)
             self.plain = b"".join(pieces[::2])

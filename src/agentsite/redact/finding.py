@@ -6,6 +6,12 @@ from typing import Any, NamedTuple
 
 import re2
 
+# A line break, and what a tool or a diff puts before the next line: a path, a number, a marker.
+NEW_LINE = (
+    r"(?:\r?\n|(?:\\\\?r)?\\\\?n)[-+> \t]*"
+    r"(?:(?:\d+(?:\\\\?t|[\t:|]|\xe2\x86\x92)|(?:\w[\w-]*)?[./][\w./-]*[-:]\d+[-:])[-+ \t]*)?"
+)
+
 
 class Finding(NamedTuple):
     start: int

@@ -19,6 +19,8 @@ _NO_EMAIL = re.compile(
     rb"git@.*|.*\.(?:png|jpe?g|gif|webp|avif|svg|[cm]?[jt]sx?|css|json|html|patch|tgz|service)",
     re.IGNORECASE,
 )
+# The name before an address in git's output. An agent signs with a `noreply` one, and is no person.
+_AUTHOR = re.compile(rb"(?:Author|Commit|Tagger|-[Bb]y): +([^\s<>\[][^\n<>\\]*?) <\Z")
 # What macOS and Windows call a new machine. The first usually holds its owner's name.
 _DEFAULT_HOST = Search(
     r"(?:[A-Za-z0-9]+-)+(?:MacBook(?:-Pro|-Air)?|MBP|iMac|Mac-mini|Mac-Studio)(?:-\d+)?(?:\.local)?"
@@ -42,7 +44,7 @@ _LONGEST_NAME = 1024
 _ENDS_TEXT = re.compile(rb"\r?\n\n\xff")
 
 
-def find_emails(data: bytes) -> Iterator[Finding]:
+def _find_emails(data: bytes) -> Iterator[Finding]:
     if b"@" not in data and b"%40" not in data:
         return
     for start, end in _EMAIL.spans(data):
@@ -53,6 +55,9 @@ def find_emails(data: bytes) -> Iterator[Finding]:
             start += 2
         if data[start] not in b"@%" and not _NO_EMAIL.fullmatch(data, start, end):
             yield Finding(start, end, "email")
+            is_person = before == b"<" and not data.startswith(b"noreply@", start)
+            if is_person and (author := _AUTHOR.search(data, max(0, start - 100), start)):
+                yield Finding(*author.span(1), "user")
 
 
 class Identities:
@@ -74,7 +79,7 @@ class Identities:
 
     def find(self, data: bytes) -> Iterator[Finding]:
         """Findings may overlap, and come in no order."""
-        yield from find_emails(data)
+        yield from _find_emails(data)
         for start, end in _DEFAULT_HOST.spans(data):
             escaped = data[start - 1 : start] == b"\\"
             yield Finding(start + escaped, end, "host")

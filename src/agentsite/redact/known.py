@@ -7,18 +7,28 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 from urllib.parse import quote, quote_plus, unquote
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from agentsite.redact.finding import Finding
-from agentsite.redact.values import is_everyday
+from agentsite.redact.values import is_everyday, looks_random
 
 # These say where a secret stood. A kind that says what it is replaces them.
 VAGUE_KINDS = frozenset(["api-key", "authorization", "cookie", "password", "secret", "token"])
 STARTS_WORD = re.compile(rb"(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2})")
 # A shorter secret could be part of an innocent word, number or hash.
 _DISTINCTIVE = 12
+# A long generated secret is also looked for in overlapping pieces, in case it was cut or wrapped.
+_PIECE, _STRIDE = 12, 5
+
+
+class _Sought(NamedTuple):
+    kind: str
+    # For a piece: the whole secret, and where the piece starts in it.
+    whole: bytes = b""
+    offset: int = 0
 
 
 class KnownSecrets:
@@ -32,7 +42,7 @@ class KnownSecrets:
         self.values = dict(values or {})
         self._vocabulary = frozenset(vocabulary)
         self._automaton: BytesAhoCorasick | None = None
-        self._spelling_kinds: list[str] = []
+        self._sought: list[_Sought] = []
 
     @staticmethod
     def best_kinds(tables: Iterable[Mapping[str, str]]) -> dict[str, str]:
@@ -67,23 +77,44 @@ class KnownSecrets:
         if not self.values:
             return
         self._automaton = self._automaton or self._build()
+        done = 0
         for index, start, end in self._automaton.find_matches_as_indexes(data):
-            if end - start < _DISTINCTIVE and _inside_word(data, start, end):
-                continue
-            yield Finding(start, end, self._spelling_kinds[index])
+            kind, whole, offset = self._sought[index]
+            if not whole:
+                if end - start >= _DISTINCTIVE or not _inside_word(data, start, end):
+                    yield Finding(start, end, kind)
+            elif end > done:
+                start, done = _grown(data, start, done, whole, offset)
+                if looks_random(data[start:done].decode()):
+                    yield Finding(start, done, kind)
 
     def _build(self) -> BytesAhoCorasick:
         kinds: dict[str, str] = {}
+        sought: dict[bytes, _Sought] = {}
         for value, kind in self.values.items():
-            if not is_everyday(value) and value.lower() not in self._vocabulary:
-                for spelling in _spellings(value):
-                    _keep_best(kinds, spelling, kind)
-        self._spelling_kinds = list(kinds.values())
+            if is_everyday(value) or value.lower() in self._vocabulary:
+                continue
+            for spelling in _spellings(value):
+                _keep_best(kinds, spelling, kind)
+            if len(value) >= 2 * _PIECE and looks_random(value):
+                whole = value.encode()
+                for offset in range(0, len(whole) - _PIECE + 1, _STRIDE):
+                    sought[whole[offset : offset + _PIECE]] = _Sought(kind, whole, offset)
+        sought |= {text.encode(errors="replace"): _Sought(kind) for text, kind in kinds.items()}
+        self._sought = list(sought.values())
         return BytesAhoCorasick(
-            [spelling.encode(errors="replace") for spelling in kinds],
-            MatchKind.LeftmostLongest,
-            Implementation.ContiguousNFA,
+            list(sought), MatchKind.LeftmostLongest, Implementation.ContiguousNFA
         )
+
+
+def _grown(data: bytes, start: int, floor: int, whole: bytes, offset: int) -> tuple[int, int]:
+    """As much of `whole` as there is around its piece at `start`."""
+    shift, end = start - offset, start + _PIECE
+    while start > max(shift, floor) and data[start - 1] == whole[start - 1 - shift]:
+        start -= 1
+    while end < min(len(data), shift + len(whole)) and data[end] == whole[end - shift]:
+        end += 1
+    return start, end
 
 
 def _keep_best(kinds: dict[str, str], value: str, kind: str) -> None:
@@ -101,6 +132,8 @@ def _inside_word(data: bytes, start: int, end: int) -> bool:
 def _decoded(value: str) -> str:
     """The secret itself, if it was found in a JSON string, a URL or XML."""
     try:
+        if "'" in value and value != (unquoted := re.sub(r"""'"'"'|'\\''""", "'", value)):
+            return unquoted
         if "\\" in value:
             return str(json.loads(f'"{value}"')).encode(errors="replace").decode()
         return html.unescape(value) if "&amp;" in value else unquote(value, errors="strict")
@@ -112,6 +145,11 @@ def _spellings(value: str) -> list[str]:
     spellings = [value]
     if len(value) >= 8:
         spellings.append(base64.b64encode(value.encode()).decode().rstrip("="))
+    if len(value) >= _DISTINCTIVE:
+        # Among other data, base64 has three spellings, whose ends depend on their neighbours.
+        for skipped in range(3):
+            data = value.encode()[skipped:]
+            spellings.append(base64.b64encode(data[: len(data) // 3 * 3]).decode())
     if re.fullmatch(r"[A-Za-z0-9_.-]+", value):
         return spellings
     escaped = json.dumps(value)[1:-1]
@@ -129,6 +167,10 @@ def _spellings(value: str) -> list[str]:
         quote(value, safe="!*'()"),
         quote_plus(value),
         html.escape(value),
+        html.escape(value, quote=False),
+        repr(value)[1:-1],
+        value.replace("'", "'\\''"),
+        value.replace("'", "'\"'\"'"),
         re.sub(r"([!$&*?#() ])", r"\\\1", value),
     ]
 

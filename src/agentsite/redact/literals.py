@@ -6,16 +6,30 @@ from agentsite.redact.finding import text_at
 from agentsite.redact.values import looks_jumbled, looks_random
 
 _IN_QUOTES = {
-    quote: re.compile(rb"(?:[^\n\\%b]|\\[^\n])*+" % quote) for quote in (b'"', b"'", b"`")
+    b'"': re.compile(rb'(?:[^\n\\"]|\\[^\n])*+'),
+    b"`": re.compile(rb"(?:[^\n\\`]|\\[^\n])*+"),
+    # A shell has two ways to put a quote in quotes, and leaves a last backslash alone.
+    b"'": re.compile(rb"""(?:'"'"'|'\\''|\\(?!'\s|'"'"')[^\n]|[^\n'])*+"""),
 }
 # What follows a quote that ends a string, as in "password=" + input + "&".
 _AFTER_A_STRING = re.compile(rb"[\s,)+;.:\]}](?:.*[\s,(+.:=]|\D*|.*\s.*|.{,5})")
 
 _BARE = re.compile(rb"""(?:[^\s"'`\\]|\\[^\snrt"'\\]|['"](?=\w))*+""")
 # Where the next parameter of a query, a connection string or a call starts.
-_NEXT = re.compile(rb"[&;,](?:amp;)?[A-Za-z_][\w.\[\]-]*[=:]|;[A-Z][a-z]+$|%26|</|&&|\)?\]\(")
+_NEXT = re.compile(rb"[&;,](?:amp;)?[A-Za-z_][\w.\[\]-]*[=:]|;[A-Z][a-z]+$|</|&&|\)?\]\(")
 _NEXT_VARIABLE = re.compile(rb"[&;,][A-Za-z_]{3,}=|&&[a-z]*$")
 _ENDS_LINE = re.compile(rb"[ \t]*(?:\r?\n|\\[nr]|#)")
+
+# A name that starts a line of a file of settings, and a value that is all the rest of that line.
+_BEFORE_SETTING = re.compile(rb"""[^"'`(\\{=?]*""")
+_REST_OF_LINE = re.compile(rb"[!-~]{8,128}+(?=[ \t]*\r?\n| +#)")
+_STRING_OR_CALL = re.compile(
+    r"""(?:[rbfu$]?("{3}|'{3}|["'`])(?:(?!\1).|\\.|'"'"'|'\\'')*\1"""
+    r"""|[a-z_]\w*(?:\.\w+)*!?[(\[][\w.,:*+/()\[\]"'-]*[)\]]|[A-Za-z_.]*[a-z]{3}\w*\(.*\))[,;)]*"""
+)
+_SEVERAL_SETTINGS = re.compile(
+    r"[&;,](?:[A-Za-z_][a-z_]{2,}|[A-Z_]{4,})=[\w./:-]*(?:[&;,]|$)|^[\w.]+[,;)]+$"
+)
 
 _NO_LITERAL = re.compile(r"[(\[{<=>:]|--|//|/[\[^(]|![01]\b|(?:null|true|false|void)\b")
 _EXPRESSION = re.compile(
@@ -49,16 +63,26 @@ def is_variable(written: bytes, link: bytes) -> bool:
     return link == b"=" and written.isupper()
 
 
+def jumbled_line_end(data: bytes, name_start: int, start: int) -> int | None:
+    """The end of a generated password in a file of settings, whose quotes are not syntax."""
+    rest = _REST_OF_LINE.match(data, start)
+    if not rest or _STRING_OR_CALL.fullmatch(value := rest[0].decode()) or not _is_password(value):
+        return None
+    before = data[max(0, name_start - 200) : name_start].rpartition(b"\n")[2]
+    return rest.end() if _BEFORE_SETTING.fullmatch(before) else None
+
+
 def jumbled_end(data: bytes, start: int, limit: int) -> int | None:
-    """The end of a generated password that runs to the next space, whatever it holds."""
+    """The end of a generated password that runs to the next space or quote."""
     bare = _BARE.match(data, start, limit)
     assert bare
-    value = bare[0].decode(errors="replace")
-    if not data[bare.end() : bare.end() + 1].isspace() or _LOOKUP.match(value):
-        return None
-    if re.search(r"[&;,][A-Za-z_][a-z_]{2,}=|[&;,][A-Z_]{3,}=|^\w+[,;)]+$", value):
-        return None
-    return bare.end() if looks_jumbled(value) else None
+    is_whole = re.match(rb"""\s|\\+[nr]|\\*["'`][\s,\]]""", data[bare.end() : bare.end() + 6])
+    return bare.end() if is_whole and _is_password(bare[0].decode(errors="replace")) else None
+
+
+def _is_password(value: str) -> bool:
+    is_lookup = (lookup := _LOOKUP.match(value)) and lookup[0].islower() and len(lookup[0]) > 3
+    return looks_jumbled(value) and not (is_lookup or _SEVERAL_SETTINGS.search(value))
 
 
 def bare_end(data: bytes, start: int, limit: int, variable: bool) -> int:
@@ -79,7 +103,7 @@ def is_code(data: bytes, written: bytes, link: re.Match[bytes], end: int) -> boo
     if _LOOKUP.match(value) or _SIZED_TYPE.fullmatch(value):
         return True
     if is_variable(written, link[0]):
-        return not has_digit and bool(re.search(r"[(\[{]", value))
+        return not has_digit and bool(re.search(r"^[\w.]*[(\[{]", value))
     ends_line = bool(_ENDS_LINE.match(data, end))
     expression = _EXPRESSION.match(value)
     if _NO_LITERAL.match(value) or (expression and expression[0][-1] in "([{<"):

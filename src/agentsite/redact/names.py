@@ -24,11 +24,14 @@ def word_set(words: str) -> frozenset[str]:
 
 
 # Every name that `classify` accepts holds one of these.
-STEMS = "pass|pwd|_pw|psk|secret|token|key|credential|auth|cookie|signature|sig|_pat|salt|mnemonic"
+STEMS = (
+    "pass|pwd|[_t]pw|bindpw|psk|secret|token|key|credential|auth|cookie|sig|_pat|salt|mnemonic"
+    "|jsessionid|phpsessid"
+)
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PASSWORD = re.compile(
-    r"(password|passwd|passphrase|passcode|pwd|mnemonic|(db|require|store)pass)$"
+    r"(pass(word|wd|phrase|code)|pwd|mnemonic|(db|key|require|store)pass|(bind|root)pw|masterauth)$"
 )
 _API_KEY = re.compile(
     r"(api|access|account|admin|app|application|auth|client|consumer|deploy|encryption|license"
@@ -96,6 +99,8 @@ def _by_ending(words: list[str], shouted: bool) -> tuple[str, Expect] | None:
         return "authorization", "authorization"
     if last in ("cookie", "cookies"):
         return "cookie", "cookie"
+    if last in ("jsessionid", "phpsessid"):
+        return "cookie", "generated"
     if before in _NOT_SECRET:
         return None
     if _API_KEY.search(before + last):

@@ -12,7 +12,7 @@ _BODY_START = (
     r"MII[\w+/]{3}IBA(?:AK[BC]|DANBgkqhkiG9w0BAQEF)|MHcCAQEEI|MIGHAgEAMBMG|MC4CAQAwBQYDK2V"
     "|b3BlbnNzaC1rZXktdjE"
 )
-KEY_SEARCH = Search(
+_SEARCH = Search(
     rf"-- ?(?:BEGIN|END) {_LABEL} ?-*|Private-Lines: \d+|(?:{_BODY_START})[\w+/]{{16}}"
 )
 
@@ -31,7 +31,7 @@ _Span = tuple[int, int]
 
 def find_private_keys(data: bytes) -> Iterator[Finding]:
     done = examined = 0
-    for start, end in KEY_SEARCH.spans(data):
+    for start, end in _SEARCH.spans(data):
         if end <= done:
             continue
         if data.startswith((b"--END", b"-- END"), start):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import re2
@@ -11,28 +12,21 @@ from agentsite.errors import AgentsiteError
 from agentsite.redact.assignments import find_assignments
 from agentsite.redact.buffer import encode
 from agentsite.redact.credentials import find_credentials
-from agentsite.redact.finding import Finding, Rule, Search
-from agentsite.redact.private_keys import KEY_SEARCH, find_private_keys
-from agentsite.redact.providers import TOKEN_SEARCH, find_tokens
-
-_TOKEN_OR_KEY = Search(f"{TOKEN_SEARCH.pattern}|{KEY_SEARCH.pattern}")
-
-
-def _find_by_shape(data: bytes) -> Iterator[Finding]:
-    if any(_TOKEN_OR_KEY.spans(data)):  # most text has neither, and is read once
-        yield from find_tokens(data)
-        yield from find_private_keys(data)
-
+from agentsite.redact.escapes import find_escaped
+from agentsite.redact.finding import Finding, Rule
+from agentsite.redact.private_keys import find_private_keys
+from agentsite.redact.providers import find_tokens
 
 # Where rules agree on a span, the first names its kind.
-SECRET_RULES: tuple[Rule, ...] = (_find_by_shape, find_credentials, find_assignments)
+_RULES: tuple[Rule, ...] = (find_tokens, find_private_keys, find_credentials, find_assignments)
 
 
 class Scanner:
-    def __init__(self, settings: RedactSettings, rules: Iterable[Rule] = SECRET_RULES) -> None:
+    def __init__(self, settings: RedactSettings) -> None:
         patterns = [_compile(pattern, "patterns") for pattern in settings.patterns]
         self._rules: list[Rule] = [
-            *rules,
+            *_RULES,
+            partial(find_escaped, _RULES),
             *(partial(_find_custom, pattern) for pattern in patterns),
         ]
         self._allowed = [_compile(pattern, "allow") for pattern in settings.allow]
@@ -52,6 +46,8 @@ class Scanner:
 
 
 def _compile(pattern: str, setting: str) -> Any:
+    if "\b" in pattern:  # in TOML's double quotes, \b is a backspace, and would never match
+        raise AgentsiteError(f"Put the pattern {pattern!r} of redact.{setting} in 'single quotes'.")
     options = re2.Options()
     options.log_errors = False
     try:
@@ -68,7 +64,10 @@ def _compile(pattern: str, setting: str) -> Any:
 
 def _find_custom(pattern: Any, data: bytes) -> Iterator[Finding]:
     group = pattern.groupindex.get(b"secret", 0)
-    for match in pattern.finditer(data):
+    matches = pattern.finditer(data)
+    if b"$" in pattern.pattern and b"\r\n" in data:  # RE2's `$` does not know Windows' line ends
+        matches = chain(matches, pattern.finditer(data.replace(b"\r\n", b"\n\n")))
+    for match in matches:
         start, end = match.span(group)
         text = data[start:end]
         if value := text.strip():

@@ -80,8 +80,7 @@ class Surveyor:
     def survey(self, family: Sequence[Session]) -> Survey:
         known, homes = KnownSecrets(), Homes(self._home, folders_of(family))
         redaction = Redaction(self._scanner, known, homes)
-        users: set[str] = set()
-        users.update(homes.users(redaction.learn(family)))
+        users = homes.users(redaction.learn(family))
         for session in family:
             for batch in session.steps.batches():
                 users.update(homes.users(redaction.learn(batch)))
@@ -94,7 +93,7 @@ class Surveyor:
         """Of structs or lists that belong to no session."""
         known, homes = KnownSecrets(), Homes(self._home, ())
         text = Redaction(self._scanner, known, homes).learn(objects)
-        return Survey(known.values, known.distinct, set(homes.users(text)))
+        return Survey(known.values, known.distinct, homes.users(text))
 
 
 class SharedRedactor:

@@ -26,6 +26,17 @@ _VERSION = re.compile(r"[~^<>=v]*\d+(?:\.(?:\d{1,3}|[x*]))+(?:-[\w.]+)?")
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z][A-Z0-9]*|_\d)+")
 _WORDS_ONLY = re.compile(r"[A-Za-z_ .:/?-]+")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+_SAYABLE = re.compile(r"(?i)[^\daeiouyq]{0,3}(?:(?:qu)?[aeiouy]{1,3}[^\daeiouyq]{0,4})++")
+_JUMBLE = re.compile(r"(?=.*[A-Za-z].*[A-Za-z])[!-~]{10,128}")
+_ONE_KIND = re.compile(r"[a-z\d_./:~-]*|[A-Z\d_./:-]*")
+_WHOLLY_SYNTAX = re.compile(
+    r"^\$[({].*[)}]$|^\{\{.*\}\}$|^\$(?:[A-Z_\d]+|[a-z_\d]+)$|^<[\w-]+>$|^/\^.*\$/|\$\{(?:[A-Z_]+|[a-z_]+)\d*\}"
+    r"|^[~.]*(?:/[\w.-]+){2,}/?$|\[REDACTED|\.{3}|\*{4}|x{4}|X{4}"
+)
+# What code seldom has: a lone capital or a digit inside a word, or one of these signs.
+_ODD = re.compile(
+    r"[a-z][A-Z](?![a-z]{2})|[A-Z]{3}[a-z](?![a-z]{2})|\d[A-Za-z]|[~^`#@%&!;|\\<>*?+]|\w\$"
+)
 _DIGEST = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 # One of these makes a phrase an instruction to the reader.
@@ -77,12 +88,22 @@ def looks_random(value: str) -> bool:
 
 def looks_jumbled(value: str) -> bool:
     """A password manager's work: its brackets and dollar signs are not syntax."""
-    if not re.fullmatch(r"[!-~]{10,128}", value) or value.islower() or value.isupper():
+    if not _JUMBLE.fullmatch(value) or _WHOLLY_SYNTAX.search(value):
         return False
+    characters = set(value)
+    # Masks and formats repeat themselves, and names and numbers keep to one kind of character.
+    if len(characters) < min(0.6 * len(value), 16) or _ONE_KIND.fullmatch(value):
+        return False
+    odd = len(_ODD.findall(value))
+    odd += sum(value.count(left) != value.count(right) for left, right in ("()", "[]", "{}"))
+    return share_of_words(value) < min(0.35 + 0.2 * odd, 0.9) and (odd > 0 or value[-1].isdigit())
+
+
+def share_of_words(value: str) -> float:
+    """How much of its letters and digits could be read aloud."""
     pieces = _PIECE.findall(value)
-    changes = len(pieces) - len(re.findall("[A-Za-z0-9]+", value))
-    wordy = any(len(piece) > 4 and not piece.isupper() for piece in pieces)
-    return changes >= 1 + 2 * wordy and sum(map(len, pieces)) <= 2.5 * len(pieces)
+    words = (piece for piece in pieces if len(piece) > 2 and _SAYABLE.fullmatch(piece))
+    return sum(map(len, words)) / max(sum(map(len, pieces)), 1)
 
 
 def is_placeholder(value: str, name_words: frozenset[str] = frozenset()) -> bool:
