@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from agentsite.readers.common import jsonl
 from agentsite.readers.common.jsonl import RecordLines
-from agentsite.readers.common.reader import BytesStream
+from agentsite.readers.common.reader import BytesStream, FileStream
 
 
 def read(data):
@@ -68,6 +68,16 @@ def test_a_record_is_salvaged_from_a_damaged_line(damage):
 def test_each_lost_line_is_named():
     _, problems, _ = read(b"\n".join([A, b"oops", b"", b"42", B, b'"text"', C, b""]))
     assert [number for _, number in problems] == [2, 4, 6]
+
+
+@pytest.mark.parametrize("filler", [b"\n", b" \r\n", b"x\n", b"{}\n"])
+def test_a_long_gap_hides_no_record_and_shifts_no_line_number(tmp_path, filler):
+    data = A + b"\n" + filler * 100_000 + b'{"other": 1}\noops\n' + B
+    (log := tmp_path / "log").write_bytes(data)
+    lost = []
+    lines = RecordLines(FileStream(str(log)), lambda record: False, lambda _, at: lost.append(at))
+    assert [lines.line for _ in lines] == [1, 100_002, 100_004]
+    assert lost == [*(range(2, 100_002) if filler.strip() else ()), 100_003]
 
 
 def test_text_that_is_not_unicode_is_replaced():

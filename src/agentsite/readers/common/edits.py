@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,6 +11,7 @@ from agentsite.readers.common.values import text
 
 # difflib's time grows with the square of this. Longer changes show as one removal and one addition.
 _COMPARED_LINES = 2000
+_PAIRS_PER_LINE = 10
 _PATCH_HEADER = re.compile(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.*)$", re.M)
 _PATCH_MARKER = re.compile(r"^\*\*\* (?:End Patch|End of File)[^\n]*\n?", re.M)
 
@@ -30,7 +32,8 @@ def replacement_diff(old: str, new: str) -> str:
     before, after = lines_of(old), lines_of(new)
     changes: Iterable[tuple[str, int, int, int, int]] = [("replace", 0, len(before), 0, len(after))]
     if len(before) + len(after) <= _COMPARED_LINES:
-        changes = difflib.SequenceMatcher(None, before, after).get_opcodes()
+        matcher = difflib.SequenceMatcher(_repeated(before, after).__contains__, before, after)
+        changes = matcher.get_opcodes()
     hunk = ["@@"]
     for change, old_start, old_end, new_start, new_end in changes:
         if change == "equal":
@@ -39,6 +42,17 @@ def replacement_diff(old: str, new: str) -> str:
             hunk += ["-" + line for line in before[old_start:old_end]]
             hunk += ["+" + line for line in after[new_start:new_end]]
     return "\n".join(hunk)
+
+
+def _repeated(before: list[str], after: list[str]) -> set[str]:
+    """The lines that would make difflib's time grow with the cube of the number of lines."""
+    most_pairs = _PAIRS_PER_LINE * (len(before) + len(after))
+    if len(before) * len(after) <= most_pairs:
+        return set()
+    earlier, later = Counter(before), Counter(after)
+    pairs = {line: times * later[line] for line, times in earlier.items()}
+    too_many = sum(pairs.values()) > most_pairs
+    return {line for line, count in pairs.items() if too_many and count > 1}
 
 
 def patch_edits(patch: str) -> list[FileEdit]:

@@ -2,9 +2,9 @@
 
 import codecs
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 
 import orjson
@@ -17,7 +17,10 @@ HEAD_RECORDS = 200
 # How much damage is read in search of a log's first records.
 _HEAD_DAMAGE = 2**20
 _BLOCK = 4 * 2**20
-_PADDING = " \t\r\n\ufeff,[]"
+# After every so many lines without a record, the next ones are taken in bulk if they can be.
+_LONG_GAP = 1000
+# The rest of a line, from its first character that is more than padding between records.
+_CONTENT = re.compile(r"[^ \t\r\n\ufeff,\[\]].*")
 
 # Takes what is wrong, and the number of the line.
 Report = Callable[[str, int], None]
@@ -56,11 +59,12 @@ class RecordLines:
     def _records(self) -> Iterator[Record]:
         # Neighbouring bad lines are salvaged together: a record may be broken across them.
         damaged = bytearray()
-        first_damaged = 0
+        number = first_damaged = 0
         with self._stream.open() as file:
-            for number, line in enumerate(iter(partial(file.readline, LINE_LIMIT), b""), 1):
+            while line := file.readline(LINE_LIMIT):
+                number += 1
                 try:
-                    record = orjson.loads(line) if len(line) > 2 else None  # errors are slow
+                    record = orjson.loads(line) if len(line) > 3 else None  # errors are slow
                 except orjson.JSONDecodeError:
                     record = None
                 if type(record) is dict and record:
@@ -69,17 +73,25 @@ class RecordLines:
                     self.line, self.size = number, len(line)
                     del line
                     yield record
-                elif len(line) == LINE_LIMIT:
+                    del record
+                    continue
+                if len(line) == LINE_LIMIT:
                     yield from self._salvage(damaged, first_damaged)
                     self._report(f"the line is over the limit of {LINE_LIMIT >> 20} MB", number)
                     _skip_line(file, line)
-                elif damaged or line.strip():
+                    continue
+                in_long_gap = (number - self.line) % _LONG_GAP == 0
+                more = _lines_without_records(file) if in_long_gap else b""
+                if damaged or not line.isspace() or more.strip():
                     first_damaged = first_damaged if damaged else number
                     damaged += line
-                    if len(damaged) > self._damage_limit:
-                        yield from self._salvage(damaged, first_damaged)
-                        if self._damage_limit < LINE_LIMIT:
-                            return
+                    damaged += more
+                number += more.count(b"\n")
+                del line
+                if len(damaged) > self._damage_limit:
+                    yield from self._salvage(damaged, first_damaged)
+                    if self._damage_limit < LINE_LIMIT:
+                        return
         yield from self._salvage(damaged, first_damaged, at_end=True)
 
     def _salvage(self, damaged: bytearray, line: int, at_end: bool = False) -> Iterator[Record]:
@@ -96,24 +108,31 @@ class RecordLines:
         damaged.clear()
         position = 0
         for record, start, end in salvage(text, self._is_record):
-            self.line = line = self._report_lost(text[position:start], line)
+            self.line = line = self._report_lost(text, position, start, line)
             self.size = end - start
-            if bad_bytes and "\ufffd" in text[start:end]:
+            if bad_bytes and text.find("\ufffd", start, end) >= 0:
                 self._report("bytes that are not UTF-8 were replaced", line)
             yield record
             line += text.count("\n", start, end)
             position = end
-        rest = text[position:]
-        whole_lines, _, last = rest.rpartition("\n")
-        self.unfinished = at_end and last.lstrip(_PADDING).startswith("{")
-        self._report_lost(whole_lines if self.unfinished else rest, line)
+        last_line = max(text.rfind("\n") + 1, position)
+        last = _CONTENT.search(text, last_line)
+        self.unfinished = bool(at_end and last and text[last.start()] == "{")
+        self._report_lost(text, position, last_line if self.unfinished else len(text), line)
 
-    def _report_lost(self, lost: str, line: int) -> int:
-        """Report each line of `lost` that holds anything, and return the number of the last."""
-        for offset, part in enumerate(lost.split("\n")):
-            if part.strip(_PADDING):
-                self._report("not a whole JSON record", line + offset)
-        return line + lost.count("\n")
+    def _report_lost(self, text: str, start: int, stop: int, line: int) -> int:
+        """Report each line in this part that holds anything, and return the number of the last."""
+        for content in _CONTENT.finditer(text, start, stop):
+            line += text.count("\n", start, start := content.start())
+            self._report("not a whole JSON record", line)
+        return line + text.count("\n", start, stop)
+
+
+def _lines_without_records(file: io.BufferedIOBase) -> bytes:
+    """Many at once, as a small compressed file can hold a billion blank lines."""
+    ahead = file.peek() if isinstance(file, io.BufferedReader) else b""
+    quote = ahead.find(b'"')
+    return file.read(ahead.rfind(b"\n", 0, len(ahead) if quote < 0 else quote) + 1)
 
 
 def _skip_line(file: io.BufferedIOBase, part: bytes) -> None:

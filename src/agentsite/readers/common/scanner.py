@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -13,7 +14,7 @@ from agentsite.readers.common.jsonl import LINE_LIMIT
 from agentsite.readers.common.reader import Record
 
 _BLOCK = 2**20
-_PADDING = " \t\r\n\xef\xbb\xbf"
+_PADDING = re.compile("[ \t\r\n\xef\xbb\xbf]+")
 # An error this near the end of the window may only mean that a value goes on beyond it.
 _NEAR_END = 16
 
@@ -34,9 +35,9 @@ class Scanner:
 
     def next_is(self, mark: str) -> bool:
         while self._at < len(self._window) or self._read_more():
-            if self._window[self._at] not in _PADDING:
+            if not (padding := _PADDING.match(self._window, self._at)):
                 return self._window[self._at] == mark
-            self._at += 1
+            self._at = padding.end()
         return False
 
     def skip(self, mark: str) -> bool:
