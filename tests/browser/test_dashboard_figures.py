@@ -21,6 +21,7 @@ from agentsite.render.session import SessionRenderer
 from agentsite.render.theme import Theme
 from tests.render.dashboard.invented import AGENTS, MODELS, UNPRICED, invent, summaries_of
 from tests.render.dashboard.reading import Shown
+from tests.search.indexing import index_files, write_files
 from tests.support.browser import file_url, visit
 from tests.support.summaries import NOW, Files, lists_of
 
@@ -337,13 +338,16 @@ def test_the_session_list_and_usage_count_the_same_sessions(archives, page):
     assert figures["Cost"][0] == money(usage.cost_usd)
 
 
-def test_trends_equal_counts_made_from_the_steps(archives, page):
+def test_trends_equal_counts_made_from_the_steps(archives, page, monkeypatch):
     archive = archives["America/Santiago"]
     files = Files()
     renderer = SessionRenderer(Theme(archive.settings), Analyst(archive.settings, NOW))
     for family in archive.families:
         renderer.render(family, [archive.by_key[session.key] for session in family], files)
     files.save(archive.folder)
+    # So that some sessions' messages are gathered, and the others' are not.
+    monkeypatch.setattr("agentsite.search.document.FEW_MESSAGES", 150)
+    write_files(archive.folder, index_files(archive.families))
     terms = {"fix": r"\bfix\b", "test|tests": r"\btests?\b", "flaky login": r"\bflaky login\b"}
     visit(page, file_url(archive.folder) + "trends.html")
     for number, each in enumerate(archive.filters()):

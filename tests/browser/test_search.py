@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from agentsite.model import Prompt, Reply, ToolCall
-from agentsite.search import document, plan, volumes, words
+from agentsite.search import full_text, plan, volumes, words
 from tests.search.indexing import write_site
 from tests.search.pages import QUERY, listed, sample_families, search, session, settled
 from tests.search.test_words import CASES
@@ -63,29 +63,37 @@ def test_the_shared_word_cases(page, tmp_path):
         assert ((f"#{n}", [0]) in search(page, case["query"])) == case["matches"], case["name"]
 
 
-def test_the_index_has_every_token_that_a_match_needs(opened):
+def test_the_index_has_every_token_and_pair_that_a_match_needs(opened):
     """Random text, and every piece of it as a query."""
     chance = random.Random(1)
-    alphabet = "aabZZ01__ .-éÉe\u0301ßİıσΣςЖж中文かが한ก→\U00020bb7"
+    alphabet = "aabZZ01__  .-=éÉe\u0301\u0338ßİıσΣςЖж\u212a中文かが\u3099한ก→\U00020bb7"
     texts = ["".join(chance.choices(alphabet, k=24)) for _ in range(60)]
+    split = [words.split(text.encode()) for text in texts]
     asked = opened.evaluate(
-        """(texts) => texts.map((text) => {
-          const letters = [...text.normalize()];
-          const pieces = letters.flatMap((_, i) =>
-            [1, 2, 3, 5, 20].map((length) => letters.slice(i, i + length).join("")));
-          return pieces
-            .flatMap((piece) => SearchQuery.parse(`${piece} "${piece}"`).terms)
-            .filter((term) => term.pattern.test(text.normalize()))
-            .flatMap((term) => term.tokens.map(({ text, whole }) => text + (whole ? "0" : "")))
-            .join(" ");
+        """(cases) => cases.map(([raw, filter]) => {
+          const text = raw.normalize();
+          const letters = [...text];
+          const queries = letters
+            .flatMap((_, i) => [1, 2, 3, 5, 9, 20].map((n) => letters.slice(i, i + n).join("")))
+            .flatMap((piece) => [piece, `"${piece}"`].map(SearchQuery.parse));
+          const terms = queries.flatMap((q) => q.terms).filter((term) => term.pattern.test(text));
+          const pairs = [
+            ...terms.flatMap((term) => term.pairs),
+            ...queries.flatMap((query) => (query.phrase?.test(text) ? query.phrasePairs : [])),
+          ];
+          const tokens = terms.flatMap((term) => term.tokens);
+          return [
+            tokens.map(({ text, whole }) => text + (whole ? "0" : "")).join(" "),
+            [...new Set(pairs.map((pair) => SearchWords.mayHave(filter, pair)))],
+          ];
         })""",
-        texts,
+        [[t, words.pair_filter(words.heads(s), 999)] for t, s in zip(texts, split, strict=True)],
     )
-    for text, wanted in zip(texts, asked, strict=True):
-        tokens = words.tokens(set(words.spaced_out(text.encode()).split()))
-        indexed = "".join(f" {token.decode()}0" for token in tokens)
+    for text, each, (wanted, pairs_found) in zip(texts, split, asked, strict=True):
+        indexed = "".join(f" {token.decode()}0" for token in words.tokens(each))
         assert wanted
         assert not {token for token in wanted.split() if f" {token}" not in indexed}, text
+        assert pairs_found == [True], text
 
 
 def test_the_closer_the_words_the_higher_the_session(opened):
@@ -158,7 +166,7 @@ def test_hits_do_not_depend_on_shards_volumes_or_chunks(page, tmp_path, monkeypa
 
 
 def test_a_long_session_is_read_only_where_the_word_is(page, tmp_path, monkeypatch):
-    monkeypatch.setattr(document, "STRETCH_CHARACTERS", 100_000)
+    monkeypatch.setattr(full_text, "BLOCK_BYTES", 100_000)
     outputs = [f"{'filler ' * 25_000} marker{n}x" for n in range(12)]
     steps = [ToolCall(name="Bash", kind="shell", status="ok", output=text) for text in outputs]
     visit(page, file_url(write_site(tmp_path, [[session("Long", steps)]])) + "search.html")
@@ -173,7 +181,11 @@ def test_a_rare_phrase_of_common_words_is_found_and_more_is_on_offer(page, tmp_p
     families = [[session(f"S{n}", [Prompt(text="be or not to")] * 5, day=2)] for n in range(45)]
     families.append([session("Oldest", [Reply(text="to be or not")])])
     visit(page, file_url(write_site(tmp_path, families)) + "search.html")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
     assert search(page, '"to be or not"') == [("Oldest", [0])]
+    assert search(page, '"not be"') == []
+    assert len([url for url in requests if url.endswith("-p0.js")]) == 1
     assert search(page, "to be or not")[0] == ("Oldest", [0])
 
     first = search(page, "not")

@@ -168,7 +168,8 @@ def test_any_edits_give_the_pages_and_totals_of_a_clean_build(library, monkeypat
     assert rebuilt.summaries == clean.summaries
 
     def without_index(folder):
-        return {name: data for name, data in site_files(folder).items() if "search/" not in name}
+        sharded = ("chunks/search/", "chunks/messages/")
+        return {k: data for k, data in site_files(folder).items() if not k.startswith(sharded)}
 
     assert without_index(library.home.site) == without_index(tmp_path / "clean")
 

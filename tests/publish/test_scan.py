@@ -6,17 +6,20 @@ from agentsite.build.library import Scope
 from agentsite.build.reporter import Reporter
 from agentsite.config import Settings
 from agentsite.errors import AgentsiteError
+from agentsite.model import Thinking
 from agentsite.output.chunks import write_chunk
 from agentsite.output.writer import FolderWriter
 from agentsite.publish.contents import Contents
 from agentsite.publish.scan import scan_folder
 from agentsite.publish.source import open_shared
 from agentsite.redact.shared import SharedRedactor
+from agentsite.search.document import index_text
+from agentsite.search.full_text import text_blocks
 from agentsite.search.shards import update_index
 from agentsite.search.state import Document
-from agentsite.search.words import spaced_out, tokens
 from tests.support.logs import ClaudeLog, session_id
 from tests.support.publishing import TOKEN, run
+from tests.support.sessions import make_session
 from tests.support.site_text import find_text
 
 SHAPELESS = "k7Rw2pLq9XvB4mNt"
@@ -102,7 +105,7 @@ def test_every_kind_of_file_is_read(tmp_path, source, writer, name, content, whe
 
 
 def test_the_index_is_read(tmp_path, source, writer):
-    text = b"0 0 0 %b\n" % b" ".join(tokens(set(spaced_out(SHAPELESS.encode()).split())))
+    text = index_text(text_blocks(make_session([Thinking(text=SHAPELESS)])))
     documents = [Document(KEY, 1, len(text), 0)]
     update_index(documents, None, lambda _: writer, lambda _: text, lambda _: False)
     assert "the search index: password" in alarm(tmp_path, source)

@@ -47,7 +47,7 @@ def test_words_substrings_and_regular_expressions(search, shop):
     assert search("link fatal") == search('"a symbolic link"') == [(1, "tool_result")]
     assert search("-F", "--", "push --force") == [(1, "tool_input")]
     assert search("-F", "fatal: beyond") == search("-E", r"^fatal.*a$") == [(1, "tool_result")]
-    assert search("-w", "京") == search("-E", r"limit\s5") == [(2, "tool_input")]
+    assert search("-w", "京") == search("-E", r"limit:\s5") == [(2, "tool_input")]
     assert search("-w", "linked") == [(3, "reply")]
     for nowhere in (["-w", "caf"], ["-s", "café"], ["closed fatal"], ["-E", r"(?s)closed.*fatal"]):
         assert search(*nowhere) == []
@@ -88,7 +88,13 @@ def test_the_real_command_needs_no_site_and_sees_new_logs(home, shop):
 
 @pytest.mark.parametrize(
     "spoil",
-    [lambda d: b"", lambda d: d[:-1], lambda d: d.replace(b"wrongly", b"rightly"), lambda d: d * 2],
+    [
+        lambda data: b"",
+        lambda data: data[:-24],
+        lambda data: data.replace(b"wrongly", b"rightly"),
+        lambda data: b"\xff" * len(data),
+        lambda data: bytes(len(data)),
+    ],
 )
 def test_damaged_text_is_written_again(search, home, shop, spoil, monkeypatch):
     monkeypatch.setattr(full_text, "BLOCK_BYTES", 40)

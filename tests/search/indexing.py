@@ -10,6 +10,7 @@ from agentsite.render.session.renderer import SessionRenderer
 from agentsite.render.site import SiteInfo, render_site
 from agentsite.render.theme import Theme
 from agentsite.search.document import index_text
+from agentsite.search.full_text import text_blocks
 from agentsite.search.shards import update_index
 from agentsite.search.state import Document
 
@@ -51,14 +52,19 @@ def write_files(folder, files):
     return folder
 
 
+def index_files(families):
+    index, sessions = MemoryIndex(), [session for family in families for session in family]
+    index.update({each.key: index_text(text_blocks(each), bool(each.parent)) for each in sessions})
+    return index.files
+
+
 def write_site(folder, families):
     settings = Settings(timezone="UTC")
     theme, analyst = Theme(settings), Analyst(settings, BUILT_AT)
-    files, summaries, index = {}, [], MemoryIndex()
+    files, summaries = {}, []
     writer = SimpleNamespace(write=files.__setitem__)
     for family in families:
         summaries += analyst.summarise(family)
         SessionRenderer(theme, analyst).render(family, summaries[-len(family) :], writer)
     render_site(theme, summaries, writer, SiteInfo(BUILT_AT))
-    index.update({session.key: index_text(session) for family in families for session in family})
-    return write_files(folder, files | index.files)
+    return write_files(folder, files | index_files(families))

@@ -12,19 +12,20 @@ from agentsite.model import (
     Todo,
     ToolCall,
 )
-from agentsite.search import document
-from agentsite.search.document import Field, index_text, sections
+from agentsite.search import document, full_text
+from agentsite.search.document import Field, index_text, read_index_text
+from agentsite.search.full_text import text_blocks
 from tests.support.sessions import make_session
 
 
-def read(steps):
-    return list(sections(index_text(make_session(steps))))
+def read(steps, **options):
+    return read_index_text(index_text(text_blocks(make_session(steps)), **options))
 
 
 def tokens_by_field(steps):
     found = {}
-    for section in read(steps):
-        found.setdefault(section.field, set()).update(token.decode() for token in section.tokens)
+    for section in read(steps).sections:
+        found.setdefault(section.field, set()).update(section.tokens.decode().split())
     return found
 
 
@@ -79,17 +80,33 @@ def test_a_blob_is_indexed_by_its_start_and_spares_its_neighbours():
 
 
 def test_a_long_session_is_cut_into_stretches_that_lose_no_word(monkeypatch):
-    monkeypatch.setattr(document, "STRETCH_CHARACTERS", 100)
+    monkeypatch.setattr(full_text, "BLOCK_BYTES", 100)
     monkeypatch.setattr(document, "SECTION_TOKENS", 7)
     texts = [[f"s{step}w{n}x" for n in range(200 if step == 5 else 4)] for step in range(30)]
-    found = read([Reply(text=" ".join(words)) for words in texts])
-    assert max(len(section.tokens) for section in found) == 7
+    found = read([Reply(text=" ".join(words)) for words in texts]).sections
+    assert max(len(section.tokens.split()) for section in found) == 7
     assert max(section.last_step - section.first_step for section in found) < 5
     for step, words in enumerate(texts):
         around = [s for s in found if s.first_step <= step <= s.last_step]
-        tokens = {token.decode() for section in around for token in section.tokens}
+        tokens = {token.decode() for section in around for token in section.tokens.split()}
         assert {word.replace("0", "o") for word in words} <= tokens
 
 
 def test_a_session_without_text_has_no_sections():
-    assert read([]) == read([Reply(text="… !")]) == []
+    assert read([]).sections == read([Reply(text="… !")]).sections == []
+
+
+def test_a_huge_step_is_cut_between_words(monkeypatch):
+    monkeypatch.setattr(document, "_SLICE_BYTES", 3)
+    found = tokens_by_field([Reply(text="crème,brûlée\nfor_two")])
+    assert found == {Field.REPLY: {"creme", "brulee", "fortwo", "two"}}
+
+
+def test_only_few_messages_are_gathered(monkeypatch):
+    notes = Attachment("text/plain", name="notes", text="no message")
+    steps = [Prompt(text="Why?", attachments=[notes]), Thinking(text="Hm"), Reply(text="So", at=5)]
+    assert read(steps).messages == [(0, "prompt", None, "Why?", None), (2, "reply", 5, "So", None)]
+    assert read(steps, is_subagent=True).messages is None
+    monkeypatch.setattr(full_text, "BLOCK_BYTES", 1)
+    monkeypatch.setattr(document, "FEW_MESSAGES", 5)
+    assert read(steps).messages is None

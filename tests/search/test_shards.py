@@ -6,13 +6,17 @@ import pagefind_bin
 import pytest
 
 from agentsite.errors import AgentsiteError
+from agentsite.model import Prompt
 from agentsite.output.chunks import read_chunk
-from agentsite.search import plan, volumes
+from agentsite.search import document, plan, volumes
+from agentsite.search.document import index_text
+from agentsite.search.full_text import text_blocks
 from tests.search.indexing import MemoryIndex
+from tests.support.sessions import make_session
 
 
 def text(*words):
-    return f"0 0 0 {' '.join(words)}\n".encode()
+    return index_text(text_blocks(make_session([Prompt(text=" ".join(words))])))
 
 
 def holds(index, word):
@@ -20,15 +24,17 @@ def holds(index, word):
     return any(word.encode() in read_chunk(data) for data in chunks)
 
 
-def volume_names(index):
-    return json.loads(read_chunk(index.files["chunks/search/directory.js"]))["volumes"]
+def volume_count(index):
+    directory = json.loads(read_chunk(index.files["chunks/search/directory.js"]))
+    return sum(directory["volumes"].values())
 
 
 @pytest.fixture
 def texts(monkeypatch):
     """Enough for three old shards and a recent one."""
-    monkeypatch.setattr(plan, "RECENT_BYTES", 40)
-    monkeypatch.setattr(plan, "SHARD_BYTES", 80)
+    size = len(text("worda", "shared"))
+    monkeypatch.setattr(plan, "RECENT_BYTES", 2 * size)
+    monkeypatch.setattr(plan, "SHARD_BYTES", 4 * size)
     return {f"key{name}": text(f"word{name}", "shared") for name in "abcdefghijklmn"}
 
 
@@ -43,7 +49,7 @@ def test_the_same_sessions_give_the_same_files(index, texts):
     again = MemoryIndex()
     again.update(texts)
     assert again.files == index.files
-    assert len(volume_names(index)) == 4
+    assert volume_count(index) == 4
     assert [path for path in index.files if not path.startswith("chunks/")] == [
         "assets/pagefind.js"
     ]
@@ -76,8 +82,8 @@ def test_a_damaged_group_is_written_again(index, texts, place):
 
 
 def test_a_site_may_have_no_text_or_no_sessions(index):
-    index.update({"silent": b""})
-    assert volume_names(index) == []
+    index.update({"silent": text()})
+    assert volume_count(index) == 0
     index.update({})
     assert list(index.files) == ["chunks/search/directory.js"]
     index.update({"back": text("again")})
@@ -86,9 +92,10 @@ def test_a_site_may_have_no_text_or_no_sessions(index):
 
 def test_one_session_is_spread_over_volumes_that_fit_in_memory(monkeypatch):
     monkeypatch.setattr(volumes, "MEMORY_BUDGET", 2 * volumes.DISTINCT_TOKEN_COST)
+    monkeypatch.setattr(document, "SECTION_TOKENS", 2)
     index = MemoryIndex()
-    index.update({"huge": text("one", "two") + text("three", "four") + text("five")})
-    assert len(volume_names(index)) == 3
+    index.update({"huge": text("one", "two", "three", "four", "five")})
+    assert volume_count(index) == 3
     assert all(holds(index, word) for word in ("one", "three", "five"))
 
 

@@ -10,7 +10,7 @@ CASES = json.loads(Path(__file__).with_name("word_cases.json").read_text(encodin
 
 
 def tokens(text):
-    return {token.decode() for token in words.tokens(set(words.spaced_out(text.encode()).split()))}
+    return {token.decode() for token in words.tokens(words.split(text.encode()))}
 
 
 @pytest.mark.parametrize("case", [c for c in CASES if c["matches"]], ids=lambda case: case["name"])

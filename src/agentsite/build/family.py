@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,7 +17,7 @@ from agentsite.model import Problem, Spool
 from agentsite.output.writer import FolderWriter, Written
 from agentsite.redact import Redactor
 from agentsite.search.document import index_text
-from agentsite.search.full_text import write_full_text
+from agentsite.search.full_text import read_blocks, write_full_text
 from agentsite.storage import fingerprint
 
 if TYPE_CHECKING:
@@ -46,10 +46,6 @@ class FamilyJob:
     archive_folder: Path
     cache: Cache
     destination: Destination | None
-
-    def __reduce__(self) -> tuple[type["FamilyJob"], tuple[object, ...]]:
-        """Each process makes its own redactor, analyst and theme."""
-        return FamilyJob, tuple(getattr(self, field.name) for field in fields(self))
 
     def __call__(self, plan: FamilyPlan) -> FamilyResult:
         # All attempts share a writer, which so owns what a failed one left behind.
@@ -91,8 +87,9 @@ class FamilyJob:
             unknown.update(session.unknown_records)
         summaries = self._analyst.summarise(sessions)
         facts = Facts(summaries=summaries, secrets=secrets, unknown_records=unknown)
+        full_text = partial(self.cache.full_text_path, plan.fingerprint)
         for session in sessions:
-            write_full_text(session, self.cache.full_text_path(plan.fingerprint, session.key))
+            write_full_text(session, full_text(session.key))
         if writer is None:
             return facts
         shown = [
@@ -101,10 +98,9 @@ class FamilyJob:
             if plan.shown is None or session.key in plan.shown
         ]
         self._renderer.render([pair[0] for pair in shown], [pair[1] for pair in shown], writer)
-        facts.documents = [
-            self.cache.write_text(session.key, index_text(session), summary.ended_at or 0)
-            for session, summary in shown
-        ]
+        for session, summary in shown:
+            text = index_text(read_blocks(full_text(session.key)), bool(session.parent))
+            facts.documents.append(self.cache.write_text(session.key, text, summary.ended_at or 0))
         return facts
 
     @cached_property

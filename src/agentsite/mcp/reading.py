@@ -11,8 +11,8 @@ from pydantic import Field
 from agentsite.errors import AgentsiteError
 from agentsite.mcp import filters
 from agentsite.mcp.replies import Reply, Rows, clamped, message_row, some, take
-from agentsite.recall.history import History
-from agentsite.search.full_text import Message, Role
+from agentsite.recall.history import History, Message
+from agentsite.search.full_text import Role
 from agentsite.selection import find_session
 
 CONVERSATION: tuple[Role, ...] = ("user", "assistant")

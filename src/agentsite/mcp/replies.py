@@ -10,8 +10,7 @@ from typing import Any
 import msgspec
 
 from agentsite.analysis.summary import Summary
-from agentsite.recall.history import History
-from agentsite.search.full_text import Message
+from agentsite.recall.history import History, Message
 
 Reply = dict[str, Any]
 

@@ -27,8 +27,12 @@ def write_chunk(writer: Writer, name: str, value: object, level: int = DEFAULT_L
 
 def write_bytes_chunk(writer: Writer, name: str, data: bytes, level: int = DEFAULT_LEVEL) -> None:
     """Write what `Chunks.bytes(name)` gives. Level 0 suits data that is compressed already."""
+    write_gzipped_chunk(writer, name, deflate.gzip_compress(data, level))
+
+
+def write_gzipped_chunk(writer: Writer, name: str, gzipped: bytes | bytearray) -> None:
     path = chunk_path(name)
-    encoded = binascii.b2a_base64(deflate.gzip_compress(data, level), newline=False)
+    encoded = binascii.b2a_base64(gzipped, newline=False)
     writer.write(path, b'Chunks.receive("%b","%b");\n' % (name.encode(), encoded))
 
 

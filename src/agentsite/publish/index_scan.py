@@ -46,4 +46,4 @@ def kinds_in_index(chunks: Sequence[Path], source: SharedSource, texts: Iterable
 
 
 def _tokens(text: str) -> set[bytes]:
-    return words.tokens(set(words.spaced_out(text.encode(errors="replace")).split()))
+    return words.tokens(set(words.split(text.encode(errors="replace"))))

@@ -19,6 +19,7 @@ from agentsite.render.session import SessionRenderer
 from agentsite.render.site import SiteInfo, render_site
 from agentsite.render.theme import Theme
 from agentsite.search.document import index_text
+from agentsite.search.full_text import text_blocks
 from agentsite.search.shards import update_index
 from agentsite.search.state import Document
 
@@ -84,7 +85,14 @@ class _SessionsJob:
         renderer = SessionRenderer(self.theme, family.analyst)
         renderer.render(family.sessions, family.summaries, FolderWriter(self.folder, {}))
         return [
-            (summary, self.texts.write_text(summary.key, index_text(each), summary.ended_at or 0))
+            (
+                summary,
+                self.texts.write_text(
+                    summary.key,
+                    index_text(text_blocks(each), bool(each.parent)),
+                    summary.ended_at or 0,
+                ),
+            )
             for each, summary in zip(family.sessions, family.summaries, strict=True)
         ]
 

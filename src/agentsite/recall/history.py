@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
+from typing import NamedTuple
 
 from agentsite.analysis.summary import Summary
 from agentsite.build.library import Library, Scope, open_library
@@ -10,7 +11,18 @@ from agentsite.build.reporter import Reporter
 from agentsite.errors import AgentsiteError
 from agentsite.recall.hits import Hit, find_hits
 from agentsite.recall.query import Query
-from agentsite.search.full_text import Block, DamagedTextError, Message, read_blocks
+from agentsite.search.full_text import Block, DamagedTextError, Row, read_blocks
+
+
+class Message(NamedTuple):
+    """One step. Its text is decoded only when asked for."""
+
+    block: Block
+    row: Row
+
+    @property
+    def text(self) -> str:
+        return self.block.data[self.row.start : self.row.end].decode()
 
 
 class History:

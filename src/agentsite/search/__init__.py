@@ -1,1 +1,1 @@
-"""The Pagefind index."""
+"""A session's searchable text, and the site's Pagefind index of it."""

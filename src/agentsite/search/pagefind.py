@@ -27,13 +27,13 @@ _TUNING = {
     # Several processes run at once instead.
     "RAYON_NUM_THREADS": "1",
     "TOKIO_WORKER_THREADS": "1",
-    # A quarter of the default: such chunks are quicker both to compress and to search.
-    "PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE": "5000",
+    # An eighth of the default: such chunks are quicker both to compress and to search.
+    "PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE": "2500",
 }
 
 
 class Index(NamedTuple):
-    """What a browser needs of Pagefind's output. Binary files are gzipped."""
+    """What a browser needs of Pagefind's output. The chunks and the WebAssembly are gzipped."""
 
     entry: Any
     meta: bytes
@@ -56,8 +56,9 @@ def build_index(text: str) -> Index:
         PureWindowsPath(file["path"]).name: binascii.a2b_base64(file["content"])
         for file in reply["files"]
     }
-    (meta,) = (data for name, data in files.items() if name.endswith(".pf_meta"))
-    _version, _pages, ranges, *_ = cbor2.loads(deflate.gzip_decompress(meta)[len(_SIGNATURE) :])
+    (meta_name,) = (name for name in files if name.endswith(".pf_meta"))
+    meta = bytes(deflate.gzip_decompress(files[meta_name]))
+    _version, _pages, ranges, *_ = cbor2.loads(meta[len(_SIGNATURE) :])
     return Index(
         entry=msgspec.json.decode(files[_ENTRY]),
         meta=meta,

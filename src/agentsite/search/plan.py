@@ -14,7 +14,7 @@ from agentsite.search.state import Document, Shard
 
 # In bytes of index text. The recent shard may grow to twice its size before it is cut back.
 RECENT_BYTES = 150_000
-SHARD_BYTES = 4_000_000
+SHARD_BYTES = 5_000_000
 _WORTH_HALVING = 600_000
 
 

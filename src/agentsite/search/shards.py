@@ -3,13 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple
-
-import deflate
 
 from agentsite.cores import usable_cores
-from agentsite.output.chunks import write_bytes_chunk, write_chunk
+from agentsite.output.chunks import write_chunk, write_gzipped_chunk
 from agentsite.output.writer import Writer
+from agentsite.search.document import read_index_text
 from agentsite.search.pagefind import Index, build_index
 from agentsite.search.plan import plan_shards
 from agentsite.search.state import DIRECTORY_GROUP, RUNTIME_GROUP, Document, IndexState, Shard
@@ -19,11 +17,8 @@ RUNTIME_SCRIPT = "assets/pagefind.js"
 # Each takes up to 250 MB, and one thread prepares the text for all of them.
 MOST_PROCESSES = 6
 
-
-class _Job(NamedTuple):
-    shard: Shard
-    volume: Volume
-    building: Future[Index]
+# A volume that Pagefind is at work on, after its writer and its name.
+_Job = tuple[Writer, str, Volume, Future[Index]]
 
 
 def update_index(
@@ -40,37 +35,45 @@ def update_index(
     """
     before = previous.shards if previous else []
     kept, new = plan_shards(documents, before, intact)
-    writers = {shard.name: writer_for(shard.name) for shard in new}
     index = None
-    for shard, volume, building in _index_volumes(new, load):
+    for writer, name, volume, building in _index_volumes(new, writer_for, load):
         index = building.result()
-        _write_volume(writers[shard.name], _volume_name(shard, shard.volumes), volume, index)
-        shard.volumes += 1
+        _write_volume(writer, name, volume, index)
 
     shards = kept + new
     if shards and not (before and intact(RUNTIME_GROUP)):
-        _write_runtime(writer_for(RUNTIME_GROUP), index or build_index("runtime"))
-    names = [_volume_name(shard, number) for shard in shards for number in range(shard.volumes)]
-    directory = {"script": RUNTIME_SCRIPT, "volumes": sorted(names)}
+        index, writer = index or build_index("runtime"), writer_for(RUNTIME_GROUP)
+        writer.write(RUNTIME_SCRIPT, index.script)
+        write_gzipped_chunk(writer, "search/wasm", index.wasm)
+    volumes = dict(sorted((shard.name, shard.volumes) for shard in shards))
+    directory = {"script": RUNTIME_SCRIPT, "volumes": volumes}
     write_chunk(writer_for(DIRECTORY_GROUP), "search/directory", directory)
     return IndexState(shards)
 
 
-def _index_volumes(shards: Iterable[Shard], load: Callable[[str], bytes]) -> Iterator[_Job]:
-    """Jobs in order, preparing only as many ahead as can run."""
+def _index_volumes(
+    shards: Iterable[Shard], writer_for: Callable[[str], Writer], load: Callable[[str], bytes]
+) -> Iterator[_Job]:
+    """Jobs in order, preparing only as many ahead as can run. It counts each shard's volumes."""
     processes = min(usable_cores(), MOST_PROCESSES)
     jobs: deque[_Job] = deque()
     with ThreadPoolExecutor(processes) as pool:
         for shard in shards:
-            for volume in fill_volumes((key, load(key)) for key in shard.members):
-                jobs.append(_Job(shard, volume, pool.submit(build_index, volume.take_text())))
+            writer = writer_for(shard.name)
+            texts = {key: read_index_text(load(key)) for key in shard.members}
+            for volume in fill_volumes(texts):
+                name = f"search/{shard.name}-{shard.volumes}"
+                shard.volumes += 1
+                jobs.append((writer, name, volume, pool.submit(build_index, volume.take_text())))
                 if len(jobs) > processes:
                     yield jobs.popleft()
+            filters = {key: text.pair_filters for key, text in texts.items()}
+            write_chunk(writer, f"search/{shard.name}-pairs", filters)
+            messages = {
+                key: text.messages for key, text in texts.items() if text.messages is not None
+            }
+            write_chunk(writer, f"messages/{shard.name}", messages)
         yield from jobs
-
-
-def _volume_name(shard: Shard, number: int) -> str:
-    return f"search/{shard.name}-{number}"
 
 
 def _write_volume(writer: Writer, name: str, volume: Volume, index: Index) -> None:
@@ -79,18 +82,9 @@ def _write_volume(writer: Writer, name: str, volume: Volume, index: Index) -> No
         "sections": volume.sections,
         "chunkStarts": index.chunk_starts,
         "entry": index.entry,
-        "meta": list(deflate.gzip_decompress(index.meta)),
+        "meta": list(index.meta),
     }
     write_chunk(writer, name, contents)
+    # The browser then undoes Pagefind's gzip, faster than Pagefind's script would.
     for chunk, data in index.chunks.items():
-        _write_gzipped(writer, f"{name}-{chunk}", data)
-
-
-def _write_runtime(writer: Writer, index: Index) -> None:
-    writer.write(RUNTIME_SCRIPT, index.script)
-    _write_gzipped(writer, "search/wasm", index.wasm)
-
-
-def _write_gzipped(writer: Writer, name: str, data: bytes) -> None:
-    # One layer of gzip, the chunk's, which the browser undoes faster than Pagefind's script would.
-    write_bytes_chunk(writer, name, bytes(deflate.gzip_decompress(data)))
+        write_gzipped_chunk(writer, f"{name}-{chunk}", data)

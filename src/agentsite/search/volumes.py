@@ -4,9 +4,9 @@ A volume is a single Pagefind page, and a token's position in it tells the secti
 a table of words for every page, so a page for each session takes twice the time.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 
-from agentsite.search.document import Section, sections
+from agentsite.search.document import IndexText, Section
 from agentsite.search.words import END
 
 # Bytes that Pagefind needs, as measured, for each byte, each token and each distinct token.
@@ -29,8 +29,9 @@ class Volume:
     def add(self, key: str, section: Section) -> None:
         if self.keys[-1:] != [key]:
             self.keys.append(key)
-        field, first_step, last_step, tokens = section
-        self.sections += (len(tokens), len(self.keys) - 1, field, first_step, last_step)
+        tokens = section.tokens.split()
+        self.sections += (len(tokens), len(self.keys) - 1, section.field)
+        self.sections += (section.first_step, section.last_step)
         self._lines.append((END + b" ").join([*tokens, b""]))
         self._cost += len(self._lines[-1]) * BYTE_COST + len(tokens) * TOKEN_COST
         self._distinct.update(tokens)
@@ -46,11 +47,11 @@ class Volume:
         return text
 
 
-def fill_volumes(texts: Iterable[tuple[str, bytes]]) -> Iterator[Volume]:
-    """`texts` gives each session's key and index text. One session may span volumes."""
+def fill_volumes(texts: Mapping[str, IndexText]) -> Iterator[Volume]:
+    """`texts` is by session key. One session may span volumes."""
     volume = Volume()
-    for key, text in texts:
-        for section in sections(text):
+    for key, text in texts.items():
+        for section in text.sections:
             volume.add(key, section)
             if volume.is_full:
                 yield volume

@@ -1,24 +1,28 @@
-"""Turns text into the tokens that Pagefind indexes. js/search/words.js does the same to a query.
+"""What the index holds of a text's words. js/search/words.js does the same to a query.
 
 A word gives a token for each place where a search may start in it: `getUser_name` gives
 `getusername`, `username` and `name`. Pagefind matches prefixes, so any run of parts is found.
 Scripts without case, many of which have no spaces either, give overlapping pairs of characters.
 
-Tokens only nominate sessions, so it does no harm that different words may share one.
+The index only nominates sessions, so it does no harm that different words may share a token.
 """
 
 import re
 import string
+import struct
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
+from operator import add
 
 TOKEN_LETTERS = 16
 # Ends every token, and is kept out of the rest of it. Given an unknown word, Pagefind falls back
 # to an indexed word that it starts with, and so there is none. A query adds it for a whole word.
 END = b"0"
 # Ranges, not Unicode properties, so that Python and every browser agree.
-ACCENTED = "\xc0-\xd6\xd8-\xf6\xf8-\u02af\u0300-\u052f\u1e00-\u1fff"
-PAIRED = (
+_ACCENTED = [(0xC0, 0xD6), (0xD8, 0xF6), (0xF8, 0x2AF), (0x370, 0x52F), (0x1E00, 0x1FFF)]
+_COMBINING = range(0x300, 0x370)
+_CASELESS = (
     "\u0530-\u1dff\u2c00-\u2dff\u3005-\u3007\u3040-\ud7ff\uf900-\ufdff\ufe70-\ufefc"
     "\uff10-\uff19\uff21-\uff3a\uff41-\uff5a\uff66-\uffdc\U00010000-\U0001efff\U00020000-\U0003ffff"
 )
@@ -26,52 +30,71 @@ PAIRED = (
 _LOOKALIKES = dict(zip("øłđıς", "oldiσ", strict=True))
 
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
-_SPACE_OUT = bytes(b if b in _WORD_BYTES or b > 127 else 32 for b in range(256))
-_LOWER = bytes.maketrans(
+_SPACE_OUT = bytes(b if b in _WORD_BYTES else 32 for b in range(256))
+_TO_TOKEN = bytes.maketrans(
     string.ascii_uppercase.encode() + END, string.ascii_lowercase.encode() + b"o"
 )
-# The rest of a word from each of its later parts. The first class lets `re` skip ahead quickly.
+# In both, a plain class comes first, which lets `re` skip ahead quickly.
+_BEYOND_ASCII = re.compile(rb"([\x80-\xff][\x80-\xff]*)")
+# The rest of a word from each of its later parts.
 _LATER_PARTS = re.compile(
-    r"[A-Z_](?:(?<=[a-z0-9][A-Z])|(?<=[A-Z]{2})(?=[a-z])|(?<=_)(?!_))(?<=(?=(\S{1,64})).)", re.ASCII
+    rb"[A-Z_](?:(?<=[a-z0-9][A-Z])|(?<=[A-Z]{2})(?=[a-z])|(?<=_)(?!_))(?<=(?=(\S{1,64})).)"
 )
 
 
-def spaced_out(text: bytes) -> bytes:
-    """UTF-8 with a space for each ASCII character that is no part of a word."""
-    return text.translate(_SPACE_OUT)
+def split(text: bytes) -> list[bytes]:
+    """The words of some UTF-8, in ASCII, which spares them Pagefind's own slow normalising."""
+    if not text.isascii():
+        pieces = _BEYOND_ASCII.split(text)
+        runs = set(pieces[1::2])
+        spelled = dict(zip(runs, _in_ascii(b"\n".join(runs)).split(b"\n"), strict=True))
+        pieces[1::2] = map(spelled.__getitem__, pieces[1::2])
+        text = b"".join(pieces)
+    return text.translate(_SPACE_OUT).split()
 
 
-def tokens(pieces: set[bytes]) -> set[bytes]:
-    """The tokens, without their `END`, of the pieces that `spaced_out(text).split()` gives."""
-    if (joined := b" ".join(pieces)).isascii():
-        return _ascii_tokens(joined)
-    other = {piece for piece in pieces if not piece.isascii()}
-    text = unicodedata.normalize("NFC", b" ".join(other).decode())
-    return _ascii_tokens(b" ".join(pieces - other)) | _unicode_tokens(text)
+def tokens(words: Iterable[bytes]) -> set[bytes]:
+    """Without their `END`."""
+    joined = b" ".join(words)
+    starts = b" ".join([joined, *_LATER_PARTS.findall(joined)]).translate(_TO_TOKEN, b"_")
+    return {start[:TOKEN_LETTERS] for start in starts.split()}
 
 
-def _ascii_tokens(words: bytes) -> set[bytes]:
-    parts = " ".join(_LATER_PARTS.findall(words.decode())).encode()
-    return {
-        word[:TOKEN_LETTERS] for word in b" ".join((words, parts)).translate(_LOWER, b"_").split()
-    }
+def heads(words: list[bytes]) -> bytes:
+    """Four bytes for each word: its first three letters in lower case, padded with zeros."""
+    return struct.Struct("3sx" * len(words)).pack(*words).lower()
 
 
-def _unicode_tokens(text: str) -> set[bytes]:
-    words = " ".join(set(re.findall(f"[0-9A-Za-z_{ACCENTED}]+", text)))
-    folded = " ".join((words, *_LATER_PARTS.findall(words))).translate(_folding())
-    found = {word[:TOKEN_LETTERS] for word in folded.split(" ")}
-    for run in re.findall(f"[{PAIRED}]+", text):
-        found.update(run[start : start + 2] for start in range(len(run)))
-    # As `u4e2d`: plain ASCII takes Pagefind's fast path and none of its own normalising.
-    return set(" ".join(found).encode("ascii", "backslashreplace").translate(_LOWER, b"\\").split())
+def pair_filter(heads: bytes, digits: int) -> str:
+    """A Bloom filter, in hexadecimal, of which words follow each other.
+
+    A pair is its two heads, read as one little-endian number. Its bit, counted from the left, is
+    the remainder of that by the number of bits less one.
+    """
+    bits, divisor, one = bytearray(b"0" * 4 * digits), 4 * digits - 1, ord("1")
+    for view in (memoryview(heads), memoryview(heads)[4:]):
+        for pair in view[: len(view) // 8 * 8].cast("Q"):
+            bits[pair % divisor] = one
+    return f"{int(bits, 2):0{digits}x}"
+
+
+def _in_ascii(text: bytes) -> bytes:
+    def overlapping_pairs(run: re.Match[str]) -> str:
+        units = run[0].encode("utf-16-be").hex(" ", 2).split()
+        return f" u{' u'.join(map(add, units, [*units[1:], '']))} "
+
+    normal = unicodedata.normalize("NFC", text.decode(errors="replace"))
+    paired = re.sub(f"[{_CASELESS}]+", overlapping_pairs, normal)
+    return paired.translate(_folding()).encode("ascii", "replace")
 
 
 @cache
 def _folding() -> dict[int, str | None]:
-    """Takes away case, accents and underscores."""
-    table: dict[int, str | None] = {ord("_"): None}
-    for code in (*range(0xC0, 0x530), *range(0x1E00, 0x2000)):
-        base = unicodedata.normalize("NFD", chr(code))[0].lower()
-        table[code] = _LOOKALIKES.get(base, base)
+    """Takes away case and accents. Any ASCII letter will do for one of another alphabet."""
+    table: dict[int, str | None] = dict.fromkeys(_COMBINING)
+    for first, last in _ACCENTED:
+        for code in range(first, last + 1):
+            base = unicodedata.normalize("NFD", chr(code))[0].lower()
+            base = _LOOKALIKES.get(base, base)
+            table[code] = base if base.isascii() else string.ascii_lowercase[ord(base) % 26]
     return table

@@ -1,4 +1,4 @@
-/* global Catalog, Curation, Format, SearchFilters, SearchIndex */
+/* global Catalog, Curation, Format, SearchFilters, SearchIndex, SearchWords */
 "use strict";
 
 /** Chooses and orders the sessions to read. Nothing here depends on how they fell into shards. */
@@ -11,6 +11,8 @@ const SearchCandidates = (() => {
   const UNATTENDED_SHARE = 0.5;
   /** Each costs a chunk of every volume, and the longest few narrow a search enough. */
   const MOST_TOKENS = 8;
+  /** Fewer sessions are quicker to read than the filters of word pairs are to load. */
+  const WORTH_FILTERING = 20;
   const DAY = 86_400;
 
   /** @typedef {Map<string, {key: string, first: number, last: number, score: number}>} Stretches */
@@ -95,11 +97,27 @@ const SearchCandidates = (() => {
   const titleOf = (session) => (Curation.title(session.key) ?? session.title).normalize();
 
   /**
+   * Gives a test of whether a stretch may have some pairs of words. It may always say yes.
+   * @param {ParsedQuery} query
+   * @param {(Map<string, unknown> | null)[]} nominations
+   * @returns {Promise<(stretch: {key: string, first: number}, pairs: bigint[]) => boolean>}
+   */
+  async function pairTest({ terms, phrasePairs }, nominations) {
+    const hasPairs = phrasePairs.length || terms.some((term) => term.pairs.length);
+    const isNarrow = nominations.some((found) => found && found.size < WORTH_FILTERING);
+    if (!hasPairs || isNarrow) return () => true;
+    const filterOf = await SearchIndex.pairFilters();
+    return (stretch, pairs) => pairs.every((pair) => SearchWords.mayHave(filterOf(stretch), pair));
+  }
+
+  /**
+   * Best first, or most recently active first.
    * @param {ParsedQuery} query
    * @param {SearchState} state
    * @returns {Promise<SearchCandidate[]>}
    */
-  async function find({ terms }, state) {
+  async function find(query, state) {
+    const { terms, phrase, phrasePairs } = query;
     const longest = terms
       .flatMap((term) => term.tokens)
       .sort((a, b) => b.text.length - a.text.length)
@@ -109,10 +127,14 @@ const SearchCandidates = (() => {
       inScope(state),
       Promise.all(asked.map((tokens) => nominate(tokens, state.kind))),
     ]);
+    const mayHave = await pairTest(query, nominations);
 
     const candidates = sessions.flatMap((session) => {
       const title = titleOf(session);
-      const stretches = nominations.map((found) => found && (found.get(session.key) ?? []));
+      const stretches = nominations.map(
+        (found, i) =>
+          found && (found.get(session.key) ?? []).filter((each) => mayHave(each, terms[i].pairs)),
+      );
       let score = 0;
       for (const [i, term] of terms.entries()) {
         const inTitle = !state.kind && term.pattern.test(title);
@@ -121,10 +143,15 @@ const SearchCandidates = (() => {
         score += Math.max(0, ...(stretches[i] ?? []).map((stretch) => stretch.score));
       }
       if (session.parent || session.automated) score *= UNATTENDED_SHARE;
+      const mayHavePhrase =
+        !phrase ||
+        phrase.test(title) ||
+        stretches.every((some) => !some || some.some((each) => mayHave(each, phrasePairs)));
       // Sums in another order may differ in their last digits.
-      return [{ session, title, stretches, score: Math.round(score * 100) }];
+      return [{ session, title, stretches, mayHavePhrase, score: Math.round(score * 100) }];
     });
-    return state.sort === "recent" ? candidates : candidates.sort((a, b) => b.score - a.score);
+    if (state.sort !== "recent") candidates.sort((a, b) => b.score - a.score);
+    return candidates.map((candidate, rank) => ({ ...candidate, rank }));
   }
 
   return { WEIGHTS, inScope, titleOf, find };

@@ -39,7 +39,7 @@ const SearchConfirm = (() => {
    */
   async function confirm(candidate, query, kind, signal) {
     const { TIERS } = SearchMatch;
-    const { session, title } = candidate;
+    const { session, title, rank, mayHavePhrase } = candidate;
     const { terms, phrase } = query;
     const seen = new Set(kind ? [] : terms.filter((term) => term.pattern.test(title)));
     let tier = seen.size < terms.length ? TIERS.spread : TIERS.near;
@@ -66,7 +66,7 @@ const SearchConfirm = (() => {
     const hasEnough = () =>
       steps.size >= ENOUGH_HITS &&
       seen.size === terms.length &&
-      (tier === TIERS.phrase || size > PHRASE_CHARACTERS);
+      (tier === TIERS.phrase || !mayHavePhrase || size > PHRASE_CHARACTERS);
     while (chunks.length && !hasEnough()) {
       signal.throwIfAborted();
       const batch = chunks.splice(0, CHUNKS_AT_ONCE);
@@ -79,7 +79,7 @@ const SearchConfirm = (() => {
     // Beside steps that hold every word, those with only some are noise.
     const all = SearchMatch.ordered([...steps.values()].map(({ hit }) => hit));
     const hits = all.filter((hit) => hit.tier > TIERS.spread || all[0].tier === TIERS.spread);
-    return { result: { session, title, hits, capped: chunks.length > 0, tier }, size };
+    return { result: { session, title, hits, capped: chunks.length > 0, tier, rank }, size };
   }
 
   return { confirm };

@@ -103,11 +103,13 @@ const SearchIndex = (() => {
 
   /** Start Pagefind, unless it runs already. A rebuild under `serve` brings a new directory. */
   async function open() {
-    /** @type {{script: string, volumes: string[]}} */
+    /** @type {SearchDirectory} */
     const directory = await Chunks.load("search/directory");
-    const { script, volumes } = directory;
+    const names = Object.entries(directory.volumes).flatMap(([shard, count]) =>
+      Array.from({ length: count }, (_, number) => `search/${shard}-${number}`),
+    );
     const opening =
-      opened.get(directory) ?? Promise.all(volumes.map((name) => openVolume(name, script)));
+      opened.get(directory) ?? Promise.all(names.map((name) => openVolume(name, directory.script)));
     opened.set(directory, opening);
     opening.catch(() => opened.delete(directory));
     return opening;
@@ -122,5 +124,15 @@ const SearchIndex = (() => {
     return (await Promise.all(volumes.map((find) => find(whole ? text + TOKEN_END : text)))).flat();
   }
 
-  return { open, lookUp };
+  const shards = async () => Object.keys((await Chunks.load("search/directory")).volumes);
+
+  /** Gives a function that finds a stretch's filter of word pairs. */
+  async function pairFilters() {
+    /** @type {Record<string, Record<number, string>>[]} */
+    const all = await Promise.all((await shards()).map((s) => Chunks.load(`search/${s}-pairs`)));
+    return (/** @type {{key: string, first: number}} */ { key, first }) =>
+      all.find((filters) => key in filters)?.[key][first] ?? "f";
+  }
+
+  return { open, lookUp, shards, pairFilters };
 })();

@@ -23,35 +23,35 @@ const SearchQuery = (() => {
 
   /**
    * @param {string} text
-   * @param {boolean} whole whether it may not be part of a longer word
+   * @param {boolean} wholeStart whether it may not begin at a later part of a word
+   * @param {boolean} wholeEnd whether it may not be the start of a longer word
    */
-  function source(text, whole) {
+  function source(text, wholeStart, wholeEnd) {
     const word = `[${SearchWords.WORD}]`;
     const afterGap = `(?<!${word})`;
     const atPart = `(?:${afterGap}|(?<=_)|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))`;
-    const start = whole ? afterGap : text[0] === "_" ? "" : atPart;
+    const start = wholeStart ? afterGap : text[0] === "_" ? "" : atPart;
     const isWord = (/** @type {string} */ edge) => new RegExp(word).test(edge);
     // The start is tested after the first letter, so that the engine can skip ahead to that letter.
     const head = isWord(text[0]) ? `${literal(text[0])}(?<=${start}[^])` : literal(text[0]);
-    return head + literal(text.slice(1)) + (whole && isWord(text.slice(-1)) ? `(?!${word})` : "");
+    const end = wholeEnd && isWord(text.slice(-1)) ? `(?!${word})` : "";
+    return head + literal(text.slice(1)) + end;
   }
 
   /**
    * @param {string} text
-   * @param {boolean} quoted
+   * @param {boolean} whole
+   * @returns {SearchTerm}
    */
-  function readTerm(text, quoted) {
-    const long = new RegExp(`[${SearchWords.WORD}]{${SHORTEST_PREFIX}}`).test(text);
-    const whole = quoted || !long;
-    const tokens = SearchWords.tokens(text, whole);
-    const telling = tokens.filter((token) => token.whole || token.text.length >= SHORTEST_PREFIX);
-    return {
-      text,
-      pattern: new RegExp(source(text, whole)),
-      wholePattern: new RegExp(source(text, true)),
-      tokens: telling,
-    };
-  }
+  const readTerm = (text, whole) => ({
+    text,
+    pattern: new RegExp(source(text, whole, whole)),
+    wholePattern: new RegExp(source(text, true, true)),
+    tokens: SearchWords.tokens(text, whole).filter(
+      (token) => token.whole || token.text.length >= SHORTEST_PREFIX,
+    ),
+    pairs: SearchWords.pairs(text, !whole, !whole),
+  });
 
   /**
    * @param {string} text
@@ -59,16 +59,19 @@ const SearchQuery = (() => {
    */
   function parse(text) {
     text = text.trim().slice(0, MOST_CHARACTERS).toWellFormed();
-    const terms = [...text.normalize().matchAll(TERM)]
-      .map(([word, quoted, closing]) => ({
-        text: (quoted ?? word).trim(),
-        quoted: Boolean(closing),
+    const long = new RegExp(`[${SearchWords.WORD}]{${SHORTEST_PREFIX}}`);
+    const found = [...text.normalize().matchAll(TERM)]
+      .map(([word, quoted = word, closing]) => ({
+        text: quoted.trim(),
+        whole: Boolean(closing) || !long.test(quoted),
       }))
       .filter((term) => term.text)
-      .slice(0, MOST_TERMS)
-      .map((term) => readTerm(term.text, term.quoted));
-    const inRow = terms.map((term) => term.pattern.source).join("\\s+");
-    return { text, terms, phrase: terms.length > 1 ? new RegExp(inRow) : null };
+      .slice(0, MOST_TERMS);
+    const terms = found.map((term) => readTerm(term.text, term.whole));
+    if (terms.length < 2) return { text, terms, phrase: null, phrasePairs: [] };
+    const [inRow, { whole }] = [found.map((term) => term.text).join(" "), found[terms.length - 1]];
+    const phrase = new RegExp(source(inRow, true, whole));
+    return { text, terms, phrase, phrasePairs: SearchWords.pairs(inRow, false, !whole) };
   }
 
   /**

@@ -3,9 +3,12 @@
 
 /** One search. It confirms candidates in order, only as many as the reader has asked to see. */
 const SearchRun = (() => {
-  const SESSIONS_AT_ONCE = 3;
-  /** With enough lesser results in hand, the look for exact phrases stops after this much text. */
-  const PHRASE_CHARACTERS = 50_000_000;
+  /** More are read at once when many turn out not to match. */
+  const [FEWEST_AT_ONCE, MOST_AT_ONCE] = [3, 12];
+  /** With a screen of results in hand, the look for better ones stops after this much text. */
+  const [PHRASE_CHARACTERS, NEAR_CHARACTERS] = [50_000_000, 5_000_000];
+  /** Opening a session takes as long as reading this many. */
+  const SESSION_CHARACTERS = 50_000;
   const LONGEST_TASK_MS = 20;
 
   /**
@@ -14,8 +17,13 @@ const SearchRun = (() => {
    * @param {AbortSignal} signal
    */
   async function start(query, state, signal) {
-    const candidates = await SearchCandidates.find(query, state);
-    const byTier = state.sort !== "recent";
+    const { TIERS } = SearchMatch;
+    /** @type {(a: {tier: number, rank: number}, b: typeof a) => number} */
+    const order = (a, b) => (state.sort === "recent" ? 0 : b.tier - a.tier) || a.rank - b.rank;
+    // Each has the best tier that it could reach.
+    const candidates = (await SearchCandidates.find(query, state))
+      .map((each) => ({ ...each, tier: each.mayHavePhrase ? TIERS.phrase : TIERS.near }))
+      .sort(order);
     /** @type {SearchResult[]} in the order to show */
     const results = [];
     /** @type {ReturnType<typeof SearchConfirm.confirm>[]} */
@@ -23,8 +31,9 @@ const SearchRun = (() => {
     let checked = 0;
 
     function next() {
+      const atOnce = Math.min(FEWEST_AT_ONCE + ((checked - results.length) >> 1), MOST_AT_ONCE);
       // The first is read alone, so that its result does not wait on the others' text.
-      const end = checked + (checked ? SESSIONS_AT_ONCE : 1);
+      const end = checked + (checked ? atOnce : 1);
       for (const candidate of candidates.slice(checked + underWay.length, end)) {
         const work = SearchConfirm.confirm(candidate, query, state.kind, signal);
         // A failure is reported when its turn comes, if it does.
@@ -43,23 +52,22 @@ const SearchRun = (() => {
     async function extend(wanted, fixed, onProgress) {
       let [size, taskStart] = [0, performance.now()];
       while (checked < candidates.length) {
-        const last = results[wanted - 1];
-        if (last && (!byTier || last.tier === SearchMatch.TIERS.phrase || size > PHRASE_CHARACTERS))
-          break;
+        const [last, candidate] = [results[wanted - 1], candidates[checked]];
+        const patience = candidate.mayHavePhrase ? PHRASE_CHARACTERS : NEAR_CHARACTERS;
+        if (last && (order(last, candidate) < 0 || size > patience)) break;
         const outcome = await next();
         signal.throwIfAborted();
         checked++;
-        size += outcome?.size ?? 0;
+        size += SESSION_CHARACTERS + (outcome?.size ?? 0);
         const result = outcome?.result;
         if (result) {
-          const place = results.findIndex(
-            ({ tier }, i) => byTier && i >= fixed && tier < result.tier,
-          );
+          const place = results.findIndex((other, i) => i >= fixed && order(result, other) < 0);
           results.splice(place < 0 ? results.length : place, 0, result);
         }
-        onProgress();
         // Text that is in memory already would otherwise keep keys and painting waiting.
-        if (performance.now() - taskStart > LONGEST_TASK_MS) {
+        const isLong = performance.now() - taskStart > LONGEST_TASK_MS;
+        if (result || isLong) onProgress();
+        if (isLong) {
           await new Promise((resolve) => setTimeout(resolve));
           taskStart = performance.now();
         }

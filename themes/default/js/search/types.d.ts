@@ -12,6 +12,8 @@ interface SearchTerm {
   wholePattern: RegExp;
   /** Text that matches the term has all of these. There may be none. */
   tokens: SearchToken[];
+  /** The same for pairs of words. */
+  pairs: bigint[];
 }
 
 interface ParsedQuery {
@@ -19,10 +21,17 @@ interface ParsedQuery {
   terms: SearchTerm[];
   /** All the terms in a row, if there are several. */
   phrase: RegExp | null;
+  phrasePairs: bigint[];
 }
 
 /** The names of `Field` in search/document.py. */
 type SearchField = "prompt" | "command" | "file" | "error" | "reply" | "rest";
+
+/** `volumes` has the number of Pagefind indexes in each shard. */
+interface SearchDirectory {
+  script: string;
+  volumes: Record<string, number>;
+}
 
 /** The tokens of one field in a stretch of a session's steps. */
 interface SearchSection {
@@ -36,7 +45,10 @@ interface SearchSection {
 interface SearchCandidate {
   session: CatalogSession;
   title: string;
-  score: number;
+  /** Its place among the candidates, by score or by recency. */
+  rank: number;
+  /** False if the index shows that the terms are not in a row there. */
+  mayHavePhrase: boolean;
   /** For each term: null if it may be anywhere. */
   stretches: ({ first: number; last: number }[] | null)[];
 }
@@ -71,6 +83,7 @@ interface SearchResult {
   capped: boolean;
   /** The best of `SearchMatch.TIERS` that it reaches. */
   tier: number;
+  rank: number;
 }
 
 /** As in the address. An empty string is no filter; `from` and `to` are days such as 2026-08-19. */

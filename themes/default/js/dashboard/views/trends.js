@@ -6,16 +6,11 @@ const DashTrends = (() => {
   /** Painting the bar for every session would slow the reading down. */
   const PROGRESS_STEPS = 40;
 
-  const QUICKLY_READ = 1500;
-
   /**
-   * A trend wants all time, but each session's prose is a file to load.
+   * A trend wants all time.
    * @type {NonNullable<DashPageSpec["period"]>}
    */
-  function period(asked, archive) {
-    const isSmall = archive.sessions.length <= QUICKLY_READ;
-    return asked ?? (isSmall ? DashPeriods.ALL : DashPeriods.latestMonth(archive));
-  }
+  const period = (asked) => asked ?? DashPeriods.ALL;
 
   const suggestions = () => [
     t("test|tests"),
