@@ -1,6 +1,7 @@
 """What every command has in common."""
 
 import subprocess
+import sys
 
 import click
 import pytest
@@ -55,3 +56,13 @@ def test_a_bad_setting_is_named_and_leaves_no_site(home, settings, cause):
     home.configure(settings)
     assert cause in home.run("build", fails=True).stderr
     assert not home.site.exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal")
+def test_a_terminated_command_leaves_no_copy_of_the_logs(home):
+    log = ClaudeLog().turn("Go").write_to(home / "log.jsonl")
+    with home.start("serve", log, "--port", 0) as process:
+        next(line for line in process.stdout if "Serving" in line)
+        assert list(home.temporary.iterdir())
+        process.terminate()
+    assert not list(home.temporary.iterdir())

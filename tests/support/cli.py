@@ -20,7 +20,9 @@ class Home:
         self.data = self.path / "data" / "agentsite"
         self.archive = self.data / "archive"
         self.cache = self.path / "cache" / "agentsite"
-        self.work.mkdir(parents=True, exist_ok=True)
+        self.temporary = self.path / "tmp"
+        for folder in (self.work, self.temporary):
+            folder.mkdir(parents=True, exist_ok=True)
 
     def __fspath__(self):
         return str(self.path)
@@ -50,7 +52,10 @@ class Home:
             "encoding": "utf-8",
         } | options
         command = [sys.executable, "-X", "utf8", "-m", "agentsite", *map(str, arguments)]
-        return subprocess.Popen(command, env=self.environment() | (env or {}), **options)
+        own_temporary = {"TMPDIR": str(self.temporary)}
+        return subprocess.Popen(
+            command, env=self.environment() | own_temporary | (env or {}), **options
+        )
 
     def run(self, *arguments, fails=False, input="", **options):
         """Fails the test on a traceback, or if the command's success is not as expected."""

@@ -54,7 +54,7 @@ class Workers(ExitStack):
     def map(
         self, label: str, job: Callable[[Task], Result], tasks: Sequence[Task]
     ) -> Iterator[Result]:
-        """Results come in any order. `job` is pickled once, and may keep state in each process."""
+        """Results come in any order. `job` is pickled before its first call, and may keep state."""
         total = sum(map(_weight, tasks))
         with self._reporter.progress(label, total) as advance:
             if self._jobs == 1 or len(tasks) < 2 or total < _WORTH_SHARING:

@@ -3,6 +3,7 @@
 import errno
 import importlib
 import io
+import signal
 import sys
 from typing import Any
 
@@ -72,6 +73,8 @@ def main() -> None:
     Example:
       agentsite build --open
     """
+    # Being told to stop is like Ctrl+C, so temporary copies of logs are removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A title in any script must not end a command whose terminal cannot show it.

@@ -12,7 +12,8 @@ import click
 
 from agentsite.cli.options import Command
 from agentsite.cli.publish import machine_option
-from agentsite.cli.terminal import TerminalReporter, plain, print_table, short_path, warn
+from agentsite.cli.table import print_table
+from agentsite.cli.terminal import TerminalReporter, plain, short_path, warn
 
 if TYPE_CHECKING:
     from agentsite.config import Settings

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from agentsite.cli.options import json_option, paths_argument, with_scope
+from agentsite.cli.table import print_table
 from agentsite.cli.terminal import (
     TerminalReporter,
     counted,
     listed,
     print_json,
     print_problems,
-    print_table,
     short_path,
 )
 

@@ -1,9 +1,7 @@
-"""Prints tables, JSON, warnings and progress. Log text never reaches the terminal as a control."""
+"""Prints JSON, warnings and progress. Log text never reaches the terminal as a control."""
 
 import re
-import shutil
 import sys
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -90,43 +88,3 @@ def print_json(value: Any) -> None:
     import msgspec
 
     click.echo(msgspec.json.format(msgspec.json.encode(value)))
-
-
-def print_table(
-    header: Sequence[str],
-    rows: Sequence[Sequence[str]],
-    numeric: Sequence[int] = (),
-    first_width: int | None = None,
-) -> None:
-    """`numeric` columns are aligned right. On a terminal, the last column is cut to fit.
-
-    A first cell that is wider than `first_width` shifts only its own row.
-    """
-    table = [[plain(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(_width(row[column]) for row in table) for column in range(len(header))]
-    widths[0] = min(widths[0], first_width or widths[0])
-    room = shutil.get_terminal_size().columns - sum(widths[:-1]) - 2 * len(widths[:-1])
-    for row in table:
-        if sys.stdout.isatty() and len(header) - 1 not in numeric:
-            row[-1] = _cut(row[-1], max(room, 24))
-        cells = [
-            padding + cell if column in numeric else cell + padding
-            for column, cell in enumerate(row)
-            for padding in [" " * (widths[column] - _width(cell))]
-        ]
-        click.echo("  ".join(cells).rstrip())
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
-
-
-def _cut(text: str, width: int) -> str:
-    if _width(text) <= width:
-        return text
-    text = text[:width]
-    while _width(text) >= width:
-        text = text[:-1]
-    return f"{text}…"

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from agentsite.cli.list import print_sessions
 from agentsite.cli.options import with_scope
+from agentsite.cli.summaries import print_sessions
 from agentsite.cli.terminal import TerminalReporter, plain
 
 if TYPE_CHECKING:

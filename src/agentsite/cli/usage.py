@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from agentsite.cli.list import print_hidden_note, selected_summaries
 from agentsite.cli.options import json_option, paths_argument, with_hidden_option, with_scope
-from agentsite.cli.terminal import plain, print_json, print_table
+from agentsite.cli.summaries import print_hidden_note, selected_summaries
+from agentsite.cli.table import print_table
+from agentsite.cli.terminal import plain, print_json
 
 if TYPE_CHECKING:
     from agentsite.analysis.usage import Grouping, Usage
