@@ -1,6 +1,6 @@
 """Recognises the history that a fork or subagent copied from its parent, with fresh times."""
 
-import orjson
+import msgspec
 import xxhash
 
 from agentsite.model import Session
@@ -36,7 +36,7 @@ class Inheritance:
             return False
         if kind in ("turn_context", "task_started", "turn_started"):
             self._turn = text(payload.get("turn_id")) or self._turn
-        marker = self._turn or xxhash.xxh3_64_intdigest(orjson.dumps(payload))
+        marker = self._turn or xxhash.xxh3_64_intdigest(msgspec.json.encode(payload))
         session = self._draft.session
         owner = self._owners.get(marker)
         if self.copied and not self._own_history_began and owner and owner[0] is not session:

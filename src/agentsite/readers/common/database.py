@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import orjson
+import msgspec
 import xxhash
 
 from agentsite.errors import DamagedStreamError
@@ -82,7 +82,8 @@ def rows(database: "Connection", query: str, *parameters: Any) -> Iterator[Recor
 
 
 def json_line(record: Record) -> bytes:
-    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+    # orjson writes only 254 levels, of the 1,024 that it reads.
+    return msgspec.json.encode(record) + b"\n"
 
 
 def session_captures(

@@ -54,7 +54,7 @@ def _left_open(damaged: str, start: int, stop: int) -> list[int]:
     for token in _STRING_OR_BRACE.finditer(damaged, start, stop):
         if token.lastgroup == "open":
             opened.append(token.start())
-        elif token.lastgroup == "close":
+        elif token.lastgroup == "close" and opened:
             opened.pop()
     return opened
 
