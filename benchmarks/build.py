@@ -29,7 +29,8 @@ COMMANDS = {
 }
 INCREMENTAL = (OURS, "claude-code-log", "agentsview")
 # The rivals need minutes and gigabytes for the largest inputs, and two of them read no Codex logs.
-RIVALS_FOR = {"codex-10": ["agentsview"], "claude-45": [], "log-1gb": [], "line-80mb": []}
+RIVALS_FOR = {name: ["agentsview"] for name in ("codex-10", "mixed", "years")}
+RIVALS_FOR |= {name: [] for name in ("claude-45", "log-1gb", "line-80mb")}
 RIVAL_SETTINGS = {
     "AGENTSVIEW_NO_DAEMON": "1",
     "AGENTSVIEW_TELEMETRY_ENABLED": "0",
@@ -54,11 +55,12 @@ class Tool:
         shutil.copytree(logs, self.home, copy_function=os.link)
         os.sync()
 
-    def run(self) -> Run:
+    def run(self, *arguments: str) -> Run:
+        """Without arguments, the tool builds."""
         environment = {"PATH": os.environ["PATH"], "HOME": str(self.home), **RIVAL_SETTINGS}
         # GNU time forks from a small process, so this script's own memory is not counted.
         timed = ["/usr/bin/time", "-f", "%U %S %M", "-o", self.home / "usage"]
-        command = ["unshare", "-n", *timed, self._program, *COMMANDS[self.name]]
+        command = ["unshare", "-n", *timed, self._program, *(arguments or COMMANDS[self.name])]
         started = time.perf_counter()
         subprocess.run(command, cwd=self.home, env=environment, check=True, capture_output=True)
         seconds = time.perf_counter() - started
