@@ -2,7 +2,10 @@
 
 import http.client
 import json
+import os
 import re
+import socket
+import sys
 import time
 from contextlib import closing, contextmanager
 
@@ -48,6 +51,21 @@ def log(home):
         log.turn(f"Request number {number}")
     log.write(home)
     return log
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.getuid(), reason="needs root, on Linux")
+def test_another_user_of_the_machine_gets_no_answer(home, log):
+    with served(home) as host:
+        os.seteuid(65534)
+        try:
+            theirs = socket.socket()
+        finally:
+            os.seteuid(0)
+        with theirs:
+            theirs.settimeout(30)
+            theirs.connect(("127.0.0.1", int(host.partition(":")[2])))
+            assert theirs.recv(100) == b""
+        assert request(host, "/")[0] == 200
 
 
 def test_it_answers_only_its_own_pages_and_only_with_the_site(home, log):

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 from agentsite.curation import SIZE_LIMIT, Curation, parse_curation
 from agentsite.errors import AgentsiteError
+from agentsite.serve.peers import is_other_user
 
 DEFAULT_PORT = 8470
 _PORTS_TRIED = 20
@@ -45,6 +46,9 @@ class _Server(ThreadingHTTPServer):
     # On Windows this option would let two servers share a port.
     allow_reuse_address = sys.platform != "win32"
     request_queue_size = 64
+
+    def verify_request(self, request: Any, client_address: Any) -> bool:
+        return not is_other_user(client_address[1], self.server_port)
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):
