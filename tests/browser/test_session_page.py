@@ -9,7 +9,9 @@ from tests.support.browser import PHONE, assert_accessible, assert_fits_width, f
 
 DIAGRAMS = [
     "graph LR\n  A[Ask] --> B[Answer]",
+    "mindmap\n  root((Plan))\n    Ask\n    Answer",
     "this is no diagram",
+    "graph LR" + "".join(f"\n  a --> n{n}" for n in range(151)),
     'graph LR\n  A@{ img: "https://outside.test/a.png" }',
 ]
 
@@ -22,6 +24,8 @@ def site(tmp_path_factory):
         call("shell", "yes", output=huge),
         call("shell", "minify", output="x" * 5000 + " far needle"),
         Prompt("pasted words " * 3000 + "last words"),
+        call("shell", "cat utf16.txt", output=("a\0" * 700 + "\n") * 400),
+        call("read", "/repo/big.py", output=f"# {'x' * 200}\n" * 70 + "pass", first_line=1),
     ]
     diagrams = [Reply(f"```mermaid\n{source}\n```") for source in DIAGRAMS]
     pages = Pages(tour_family(), [session(odd, "odd")], [session(diagrams, "diagrams")])
@@ -107,6 +111,18 @@ def test_huge_steps_open_a_piece_at_a_time(page, site):
     expect(page.locator("#s0 .body")).to_contain_text("enclosed")
 
 
+def test_binary_output_is_spelled_out_in_few_elements(page, site):
+    go(page, site, "#s4", "odd")
+    page.get_by_text("Show 143 of 378 more lines").click()
+    expect(page.locator("#s4 .output > div").first).to_contain_text("a⟨U+0000⟩a")
+    assert page.locator("#s4 .output *").count() < 200
+
+
+def test_a_long_file_is_coloured_to_its_end(page, site):
+    go(page, site, "#s5", "odd")
+    expect(page.locator("#s5 [data-n='71'] .hljs-keyword")).to_have_text("pass")
+
+
 @pytest.mark.parametrize(
     ("index", "word"), [(0, "enclosed"), (1, "middle"), (2, "far"), (3, "last")]
 )
@@ -166,9 +182,12 @@ def test_a_diagram_is_drawn_with_its_source_a_click_away(page, site):
     go(page, site, name="diagrams")
     expect(page.locator("#s0 img")).to_be_visible(timeout=15_000)
     assert page.locator("#s0 img").evaluate("image => image.decode().then(() => image.width)") > 100
-    page.get_by_text("Diagram source").first.click()
+    page.locator("#s4").scroll_into_view_if_needed()
+    expect(page.get_by_text("so here is its source")).to_have_count(3)
+    for fold in page.get_by_text("Diagram source").all():
+        fold.click()
     expect(page.locator("pre:visible")).to_have_text(DIAGRAMS)
-    assert page.locator(".diagram").count() == 1
+    assert page.locator(".diagram").count() == 2
 
 
 def test_changes_are_grouped_by_file_and_lead_to_their_steps(page, site):
@@ -214,6 +233,7 @@ def test_it_is_accessible_and_fits_with_everything_open(new_page, site, options)
 def test_on_a_phone_the_sides_are_sheets(new_page, site):
     page = new_page(viewport=PHONE, has_touch=True)
     go(page, site)
+    expect(page.locator(".bar-title")).to_be_hidden()
     page.get_by_role("button", name="Outline").click()
     page.locator("dialog .commit a").click()
     expect(step(page, "commit")).to_be_in_viewport()

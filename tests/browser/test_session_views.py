@@ -3,8 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from agentsite.model import Reply
-from tests.render.session.pages import TOUR, Pages, call, go, long_steps, session, step, tour_family
+from agentsite.model import Event, Reply, session_key
+from tests.render.session.pages import (
+    TOUR,
+    Pages,
+    call,
+    go,
+    long_steps,
+    session,
+    step,
+    tour_family,
+)
 
 STEPS = 3000
 COUNT_NODES = """() => {
@@ -20,9 +29,25 @@ REBUILT = """html => {
 }"""
 
 
+def relay_family():
+    answer = "Done.\nThe fault is in the cache."
+    parent = session_key("claude", "relay")
+    digger = session([Reply(answer)], "digger", parent=parent)
+    steps = [
+        call("subagent", text="Dig", output=f"{answer}\ncache id: 7", subagents=[digger.key]),
+        Event("notification", "Finished", answer),
+        Reply("So it was the cache."),
+    ]
+    return [
+        session(steps, "relay"),
+        digger,
+        session([Reply("Warming up"), Reply("A stray word")], "stray", parent=parent),
+    ]
+
+
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    pages = Pages(tour_family(), [session(long_steps(STEPS), "long")])
+    pages = Pages(tour_family(), [session(long_steps(STEPS), "long")], relay_family())
     return pages.save_site(tmp_path_factory.mktemp("views"))
 
 
@@ -97,6 +122,25 @@ def test_find_opens_subagents_at_any_depth(page, site):
     page.locator(".find input").fill("needle")
     expect(page.locator(".find output")).to_contain_text("of 3")
     expect(page.locator(".nested mark")).to_have_count(0)
+
+
+def test_find_counts_a_subagents_answer_once(page, site):
+    go(page, site, name="relay")
+    page.keyboard.press("f")
+    page.keyboard.type("cache")
+    expect(page.locator(".find output")).to_have_text("1 of 3")
+    expect(page.locator(".nested mark.active")).to_be_in_viewport()
+
+
+def test_a_subagent_that_no_call_started_opens_and_is_found(page, site):
+    go(page, site, name="relay")
+    page.get_by_text("1 subagent that no call started").click()
+    page.locator(".uncalled .uncalled > summary").click()
+    expect(page.locator(".nested")).to_contain_text("A stray word")
+    page.reload()
+    page.locator("body[data-mounted]").press("f")
+    page.keyboard.type("stray word")
+    expect(page.locator(".nested mark.active")).to_be_in_viewport()
 
 
 def test_filters_persist_but_do_not_hide_a_linked_step(page, site):

@@ -99,7 +99,7 @@ def test_keys_reach_every_bar_and_parallel_ones_have_lanes(page, site):
     for start, lanes in [("Read", 3), ("Agent", 2), ("Subagent", 2), ("Edit", 1)]:
         assert len({top for said, top in tops.items() if said.startswith(start)}) == lanes
     page.keyboard.press("+")
-    expect(page.get_by_role("button", name="Show all", exact=True)).to_be_visible()
+    expect(page.get_by_role("button", name="Show all", exact=True)).to_be_enabled()
     page.keyboard.press("Home")
     expect(tip(page)).to_contain_text("Make retries patient")
     page.keyboard.press("Enter")
@@ -130,10 +130,10 @@ def test_the_wheel_zooms_only_with_ctrl(page, site):
     vitals(page, site)
     page.mouse.move(*point(page, 30, "messages"))
     page.mouse.wheel(0, -1)
-    expect(page.get_by_role("button", name="Zoom out")).to_be_hidden()
+    expect(page.get_by_role("button", name="Zoom out")).to_be_disabled()
     page.keyboard.down("Control")
     page.mouse.wheel(0, -100)
-    expect(page.get_by_role("button", name="Zoom out")).to_be_visible()
+    expect(page.get_by_role("button", name="Zoom out")).to_be_enabled()
 
 
 def test_the_context_chart_gives_each_request(page, site):
@@ -169,6 +169,18 @@ def test_the_charts_follow_the_theme(page, site):
     page.evaluate("postMessage({type: 'theme:set', theme: 'dark'}, '*')")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     assert page.evaluate(picture) != light
+
+
+def test_the_charts_follow_the_text_size(page, site):
+    vitals(page, site)
+    before = chart(page).bounding_box()["height"]
+    page.evaluate("document.documentElement.style.fontSize = '24px'")
+    chart(page).scroll_into_view_if_needed()
+    box = chart(page).bounding_box()
+    assert box["height"] == pytest.approx(1.5 * before)
+    across = 1.5 * GUTTER + (box["width"] - 1.5 * GUTTER) * 14 / AXIS_SECONDS
+    chart(page).hover(position={"x": across, "y": 1.5 * ROW_MIDDLES["shell"]})
+    expect(tip(page)).to_contain_text("pytest -q")
 
 
 def test_what_a_log_lacks_is_said_and_not_shown_as_zero(page, site):

@@ -5,11 +5,20 @@ from html import escape
 from itertools import groupby
 from typing import Any
 
-# Lexers are regular expressions, and some are quadratic. Larger code is shown without colour.
+# Lexers are regular expressions, and many are quadratic. Larger code is shown without colour.
 MAX_CHARACTERS = 20_000
+MAX_LINE = 1_000
 
-_PLAIN = frozenset({"", "text", "txt", "plain", "plaintext", "mermaid", "output", "raw"})
-_ALIASES = {"jsonc": "json", "jsonl": "json", "yml": "yaml", "rs": "rust", "env": "bash"}
+# Some rarer lexers take exponential time, and a match cannot be interrupted. These were fuzzed.
+LANGUAGES = frozenset(
+    """bash batch c clojure cmake common-lisp console cpp csharp css cuda dart diff django docker
+    elixir elm erlang fish fortran fsharp gas gdscript glsl go graphql graphviz groovy haskell html
+    http ini java javascript json jsx julia kotlin lua make markdown matlab nasm nginx nimrod nix
+    objective-c ocaml perl php postgresql powershell properties protobuf pycon pytb python
+    restructuredtext ruby rust scala scheme scss solidity splus sql swift terraform tex toml tsx
+    typescript verilog vim vue xml yaml zig""".split()  # noqa: SIM905
+)
+_ALIASES = {"jsonc": "json", "jsonl": "json", "yml": "yaml", "env": "bash", "cmd": "batch"}
 # The most specific token type that is listed decides.
 _CLASSES = {
     "Token.Comment": "c",
@@ -29,14 +38,15 @@ _CLASSES = {
 
 def highlight(code: str, language: str) -> str:
     """Escaped HTML whose text is exactly `code`."""
-    lexer = _lexer(language.lower()) if len(code) <= MAX_CHARACTERS else None
-    if lexer:
-        tokens = [(_class(kind), text) for _, kind, text in lexer.get_tokens_unprocessed(code)]
+    name = _names().get(language.lower()) if language else None
+    if name and len(code) <= MAX_CHARACTERS and max(map(len, code.split("\n"))) <= MAX_LINE:
+        lexed = _lexer(name).get_tokens_unprocessed(code)
+        tokens = [(_class(kind), text) for _, kind, text in lexed]
         # A few lexers drop text, such as a last line that has no newline.
         if "".join([text for _, text in tokens]) == code:
             return "".join(
-                _span(name, "".join([text for _, text in run]))
-                for name, run in groupby(tokens, lambda token: token[0])
+                _span(style, "".join([text for _, text in run]))
+                for style, run in groupby(tokens, lambda token: token[0])
             )
     return escape(code, quote=False)
 
@@ -46,21 +56,18 @@ def _span(name: str, text: str) -> str:
     return f"<span class={name}>{text}</span>" if name else text
 
 
-def _lexer(language: str) -> Any:
-    language = _ALIASES.get(language, language)
-    # Asked for a name that it lacks, Pygments scans every installed package for plugins.
-    return _load(language) if language not in _PLAIN and language in _languages() else None
-
-
 @cache
-def _languages() -> frozenset[str]:
+def _names() -> dict[str, str]:
+    """Each name that a fence may give one of the languages."""
     from pygments.lexers import get_all_lexers
 
-    return frozenset(alias for entry in get_all_lexers(plugins=False) for alias in entry[1])
+    aliases = (entry[1] for entry in get_all_lexers(plugins=False))
+    found = {name: names[0] for names in aliases if LANGUAGES.intersection(names) for name in names}
+    return found | _ALIASES
 
 
 @cache
-def _load(language: str) -> Any:
+def _lexer(language: str) -> Any:
     from pygments.lexers import get_lexer_by_name
 
     return get_lexer_by_name(language)

@@ -15,22 +15,27 @@ from markupsafe import Markup
 from agentsite.render.highlight import highlight
 
 DIAGRAM = '<pre tabindex=0 data-lang="mermaid">'
-# Quotes and lists that are nested deeper are not indented further.
+# Quotes, lists and emphasis that are nested deeper are not set off further.
 MAX_DEPTH = 24
-
-_PARSER = pyromark.Markdown(
-    options=pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-    | pyromark.Options.ENABLE_TASKLISTS
+# They hide, or reorder their neighbours. js/session/spans.js marks the same characters.
+INVISIBLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180e\u200b-\u200f"
+    "\u2028-\u202e\u2060-\u206f\u3164\ufeff\uffa0\ufff9-\ufffb\U000e0000-\U000e01ef]"
 )
+
+_OPTIONS = pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_TASKLISTS
+_WITH_TABLES = _OPTIONS | pyromark.Options.ENABLE_TABLES
 # A NUL after these keeps the parser from seeing raw HTML or a link definition. It is removed again.
 _DEFUSED = re.compile(r"<(?=[A-Za-z/!?])(?!(?:https?://|mailto:)[^\s<>]*>)|\](?=:)")
 _WEB_ADDRESS = re.compile(r"(?:https?://|mailto:)[^\s\0]+\Z", re.IGNORECASE)
-_BARE_ADDRESS = re.compile(r"""(https?://[^\s<>"'`\u2000-\u206f\u3000-\u303f\uff00-\uffef]+)""")
+_BARE_ADDRESS = re.compile(
+    r"""(https?://(?:[^\W_]|\[)[^\s<>"'`\u2000-\u206f\u3000-\u303f\uff00-\uffef]*)"""
+)
 _ITEM_NUMBER = re.compile(rb"[\s>]*(\d{1,9})")
 _ITEM_MARKER = re.compile(rb" {0,3}(?:[-*+]|\d{1,9}[.)]) {1,4}")
 _MAX_INDENT = 40
-_MAX_GROWTH = 30
+_MAX_MARKS = 200
+_NESTING = ("BlockQuote", "List", "Item", "Strong", "Emphasis", "Strikethrough")
 _HEADINGS = {"H1": "h3", "H2": "h3", "H3": "h4"}
 _ALIGNMENTS = {"Right": " class=right", "Center": " class=center"}
 
@@ -40,15 +45,33 @@ def render_markdown(text: str, *, root: str | None = None) -> Markup:
     # After indented code, the parser skips a line that starts with a lone carriage return.
     source = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
     source = _DEFUSED.sub("\\g<0>\0", source)
-    html = _Html(source, root).write()
-    # A table of very short rows is padded out to many thousand cells.
-    if len(html) > _MAX_GROWTH * len(text) + 1000:
-        return Markup("<pre tabindex=0>{}</pre>").format(text)
-    return Markup(html)
+    return Markup(_Html(source, root).write())
 
 
 def is_web_address(address: str) -> bool:
     return bool(_WEB_ADDRESS.match(address))
+
+
+def _pads_tables(source: str) -> bool:
+    """Short rows are padded to their table's width, so 3 kB could make 250,000 cells."""
+    if source.count("|") < 10:
+        return False
+    cells = 0
+    for block in source.split("\n\n"):
+        lines = block.split("\n")
+        cells += len(lines) * max(min(line.count("|"), line.count("-")) for line in lines)
+    return cells > len(source)
+
+
+def _marked(code_html: str) -> str:
+    """The character stays, so that copied code is as it was written."""
+    if code_html.isascii():
+        return code_html
+    return INVISIBLE.sub(
+        lambda match: f"<bdi data-code=U+{ord(match[0]):04X}>{match[0]}</bdi>",
+        code_html,
+        _MAX_MARKS,
+    )
 
 
 def _anchor(address: str) -> str:
@@ -90,7 +113,8 @@ class _Html:
 
     def write(self) -> str:
         out = self._out
-        events: Any = _PARSER.events_with_range(self._source, merge_text=True)
+        options = _OPTIONS if _pads_tables(self._source) else _WITH_TABLES
+        events: Any = pyromark.events_with_range(self._source, options=options, merge_text=True)
         for event, span in events:
             if isinstance(event, str):
                 out.append("<hr>" if event == "Rule" else self._line_break(span["end"]))
@@ -101,7 +125,8 @@ class _Html:
             elif name == "End":
                 self._end(value, span["end"])
             elif name == "Code":
-                out.append(f"<code>{escape(value, quote=False)}</code>")
+                code = escape(value.replace("\0", ""), quote=False)
+                out.append(f"<code>{_marked(code)}</code>")
             elif name == "TaskListMarker":
                 if out[-1] == "<li>":
                     out[-1] = "<li class=task>"
@@ -145,7 +170,7 @@ class _Html:
                 opener = closer = ""
             case _:
                 opener, closer = self._table_part(name, detail)
-        if len(self._closers) > MAX_DEPTH and name in ("BlockQuote", "List", "Item"):
+        if len(self._closers) > MAX_DEPTH and name in _NESTING:
             opener, closer = " ", " "
         self._out.append(opener)
         self._closers.append(closer)
@@ -215,7 +240,7 @@ class _Html:
         code = "".join(self._code).replace("\0", "")
         info = (self._fence or "").replace("\0", "")
         label = f' data-lang="{escape(info)}"' if info else ""
-        html = highlight(code, info.partition(" ")[0])
+        html = _marked(highlight(code, info.partition(" ")[0]))
         self._out.append(f"<pre tabindex=0{label}><code>{html}</code></pre>")
         self._fence, self._code = None, []
 

@@ -4,16 +4,14 @@ import pytest
 from bs4 import BeautifulSoup
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from pygments.lexers import get_all_lexers
 
-from agentsite.render.highlight import MAX_CHARACTERS, highlight
+from agentsite.render.highlight import LANGUAGES, MAX_CHARACTERS, MAX_LINE, highlight
 from agentsite.render.markdown import DIAGRAM, render_markdown
+from tests.render.session.markup import checked_text
 
-TAGS = set(
-    "p br hr b em del code pre span a ul ol li blockquote h3 h4 h5 div table tr th td".split()  # noqa: SIM905
-)
-ATTRIBUTES = {"class", "href", "rel", "tabindex", "data-lang", "value"}
 SYNTAX = [
-    *" \t\n*_`~#>|[]()<>\"'&!:\\-=\0\ré",
+    *" \t\n*_`~#>|[]()<>\"'&!:\\-=\0\ré\u202e",
     *["\n\n", "```", "```python\n", "    ", "- ", "1. ", "- [x] ", "](", "![", "]: ", "**"],
     *["\n|-|-|\n", "<script>", "</p>", "<!--", "-->", "<img src=x onerror=", "&lt;", "<?"],
     *["javascript:", "https://", "mailto:", "data:", "<https://", "@", "."],
@@ -31,13 +29,7 @@ def soup(text, **options):
 @given(documents)
 @example("    w1z\n\rw2z")
 def test_any_text_gives_safe_markup_and_keeps_its_words(text):
-    page = soup(text)
-    kept = page.get_text()
-    for tag in page.find_all():
-        assert tag.name in TAGS
-        assert set(tag.attrs) <= ATTRIBUTES
-        kept += tag.get("href", "") + tag.get("data-lang", "")
-    assert all(re.match("https?://|mailto:", link["href"]) for link in page("a"))
+    kept = checked_text(render_markdown(text))
     assert "\0" not in kept
     assert [word for word in re.findall(r"w\d+z", text) if word not in kept] == []
 
@@ -99,15 +91,22 @@ def test_pasted_indentation_is_kept_but_not_a_list_items_own():
     assert render_markdown("- a\n  b\n   c") == "<ul><li>a<br>b<br>\u2002c</li></ul>"
 
 
-def test_deep_nesting_is_flattened():
-    html = render_markdown("> " * 5000 + "deep")
-    assert "deep" in html
-    assert html.count("<blockquote>") == html.count("</blockquote>") < 30
+@pytest.mark.parametrize("text", ["> " * 5000 + "deep", "*a " * 5000 + "deep" + " a*" * 5000])
+def test_deep_nesting_is_flattened(text):
+    html = render_markdown(text)
+    assert "deep" in checked_text(html)
+    assert html.count("<") < 60
 
 
-def test_a_table_cannot_blow_up():
-    text = "|a" * 500 + "|\n" + "|-" * 500 + "|\n" + "b\n" * 500
-    assert soup(text).pre.string == text
+def test_a_table_that_is_mostly_padding_shows_as_typed():
+    text = "|a" * 500 + "|\n" + "|-" * 500 + "|" + "\nb" * 500
+    assert render_markdown(text) == f"<p>{text}</p>".replace("\n", "<br>")
+
+
+def test_hidden_characters_in_code_are_marked_and_kept():
+    page = soup("`a\u200bb`\n```sh\necho \u202ehi\n```")
+    assert [mark["data-code"] for mark in page("bdi")] == ["U+200B", "U+202E"]
+    assert page.pre.get_text() == "echo \u202ehi\n"
 
 
 def test_a_mermaid_fence_is_marked():
@@ -121,5 +120,19 @@ def test_highlighting_keeps_the_code(code, language):
     assert html == code.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def test_large_code_is_not_coloured():
-    assert "<span" not in highlight("if x: pass\n" * MAX_CHARACTERS, "python")
+@pytest.mark.parametrize(
+    ("code", "language"),
+    [
+        ("if x: pass\n" * MAX_CHARACTERS, "python"),
+        ("if " * MAX_LINE, "python"),
+        ('"",' + "_" * 60, "rita"),
+    ],
+    ids=["large", "wide", "exponential"],
+)
+def test_code_that_could_stall_a_lexer_is_not_coloured(code, language):
+    assert highlight(code, language) == code
+
+
+def test_pygments_knows_every_language():
+    known = {alias for entry in get_all_lexers(plugins=False) for alias in entry[1]}
+    assert known >= LANGUAGES

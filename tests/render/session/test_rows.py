@@ -87,12 +87,29 @@ def test_other_calls_are_named():
         ([call("plan", todos=[Todo("a", "pending")]) for _ in range(3)], "3 updates to the plan"),
         ([Event("api_error", text="Overloaded") for _ in range(3)], "3 API errors"),
         ([Event("hook", "Stop") for _ in range(3)], "3 hooks ran"),
+        ([call("shell", "make", status="interrupted") for _ in range(3)], "3 calls"),
     ],
 )
 def test_runs_fold(steps, heading):
     (run,) = render(Prompt("Go"), *steps, Reply("Done")).soup().select(".run")
     assert line(run)[0] == heading
     assert len(run.select("[id]")) == len(steps)
+
+
+def test_a_reason_for_declining_is_never_folded_away():
+    page = render(
+        *(edit("a", status="declined", feedback=why) for why in ["", "", "", "No"])
+    ).soup()
+    assert line(page.select_one(".run")) == ["3 calls", "a", "declined"]
+    assert page.select_one(".segment > #s3 q").string == "No"
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [("cd src/app && make", "make"), ("cd .. && make", None), ("cd /etc && rm x", None)],
+)
+def test_only_a_cd_inside_the_checkout_is_left_out(command, shown):
+    assert line(render(call("shell", command)).soup().find(id="s0"))[1] == (shown or command)
 
 
 def test_a_failure_is_never_folded_away():

@@ -19,6 +19,10 @@ _SHORTEST_RUN = {
     "todo": 3,
     "wait": 2,
     "error": 3,
+    "interrupted": 3,
+    "declined": 3,
+    "pending": 3,
+    "uncalled": 1,
 }
 _PRINTERS = ("cat", "sed", "nl", "head", "tail")
 _ASIDES = ("aside", "context")
@@ -28,7 +32,7 @@ def grouped(rows: Sequence[Row], strings: Strings) -> Iterator[Row]:
     for abandoned, neighbours in groupby(rows, lambda row: row.abandoned):
         branch = list(neighbours)
         if abandoned:
-            size = strings.tn("{n} step", "{n} steps", sum(row.form != "fork" for row in branch))
+            size = strings.tn("{n} step", "{n} steps", sum(row.index >= 0 for row in branch))
             title = strings.t("The user went back and continued from before this")
             yield Row("group", -1, "abandoned", strings.t("Abandoned branch"), title, result=size)
         yield from _with_runs(branch, strings)
@@ -96,9 +100,18 @@ def _heading(sort: str, members: Sequence[Row], strings: Strings) -> Row:
     elif sort == "shell":
         row.verb = strings.t("Ran {n} commands", n=count)
         names = [member.title or _command_name(member.target) for member in members]
-    else:
+    elif sort == "tool":
         row.verb = strings.t("Called {n} tools", n=count)
         names = [member.title for member in members]
+    elif sort == "uncalled":
+        row.classes += " subagent"
+        row.verb = strings.tn(
+            "{n} subagent that no call started", "{n} subagents that no call started", count
+        )
+        names = [member.title for member in members]
+    else:
+        row.verb, row.result = strings.t("{n} calls", n=count), members[0].result
+        names = [member.title or member.target for member in members]
     row.title = shorten(", ".join(dict.fromkeys(filter(None, names))), 110)
     return row
 

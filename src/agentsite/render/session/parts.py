@@ -1,4 +1,4 @@
-"""A tool call's body as data. js/session/parts.js draws each `view`.
+"""A tool call's body as data. js/session/part-views.js draws each `view`.
 
 Every string of log text in a call is in some part's `text`, which is what searches read.
 """
@@ -6,22 +6,26 @@ Every string of log text in a call is in some part's `text`, which is what searc
 from collections.abc import Iterator
 from typing import Any
 
+from markupsafe import Markup
+
+from agentsite.analysis.arguments import argument_text
 from agentsite.analysis.edits import line_counts, relative_path
 from agentsite.analysis.text import without_escapes
 from agentsite.model import Attachment, FileEdit, Question, Session, ToolCall
 from agentsite.output.writer import Writer
+from agentsite.render.markdown import DIAGRAM, render_markdown
 from agentsite.render.session.media import write_attachment
-from agentsite.render.session.prose import MAX_MARKDOWN, Prose
-from agentsite.render.session.text import only_colours, pieces
+from agentsite.render.session.text import is_blank, only_colours, pieces
 
 Part = dict[str, Any]
 
-_MAX_INDENT = 16
+# Longer text is shown as typed, a screenful at a time, since its HTML could freeze a browser.
+MAX_MARKDOWN = 200_000
 
 
 class Parts:
-    def __init__(self, prose: Prose, writer: Writer, session: Session) -> None:
-        self._prose = prose
+    def __init__(self, session: Session, writer: Writer) -> None:
+        self.has_diagram = False
         self._writer = writer
         self._session = session
 
@@ -37,12 +41,17 @@ class Parts:
             yield from plain("note", call.note)
         yield _end(call)
 
-    def markdown(self, text: str, role: str) -> Iterator[Part]:
+    def html(self, markdown: str) -> Markup:
+        """All of a session's Markdown comes through here, to tell if it needs Mermaid."""
+        html = render_markdown(without_escapes(markdown), root=self._session.root)
+        self.has_diagram = self.has_diagram or DIAGRAM in html
+        return html
+
+    def _markdown(self, text: str, role: str) -> Iterator[Part]:
         if len(text) > MAX_MARKDOWN:
             yield from plain("text", text)
         else:
-            html = str(self._prose.render(text))
-            yield {"view": "markdown", "text": text, "html": html, "role": role}
+            yield {"view": "markdown", "text": text, "html": str(self.html(text)), "role": role}
 
     def _input(self, call: ToolCall) -> Iterator[Part]:
         if call.description:
@@ -50,9 +59,9 @@ class Parts:
         if call.target and not any(edit.path == call.target for edit in call.edits):
             yield from plain("command" if call.kind == "shell" else "target", call.target)
         if call.arguments:
-            yield from plain("arguments", "\n".join(_argument_lines(call.arguments)))
+            yield from plain("arguments", argument_text(call.arguments))
         if call.text:
-            yield from self.markdown(call.text, "input")
+            yield from self._markdown(call.text, "input")
         for edit in call.edits:
             yield from self._edit(edit)
         for todo in call.todos:
@@ -80,7 +89,7 @@ class Parts:
                 line += piece.count("\n")
         elif call.status == "ok" and call.kind in ("subagent", "web") and call.text:
             # A model's answer to the instruction or question in `text`.
-            yield from self.markdown(call.output, "output")
+            yield from self._markdown(call.output, "output")
         else:
             yield from terminal(call.output)
 
@@ -113,7 +122,7 @@ def _end(call: ToolCall) -> Part:
     ran = call.status in ("ok", "failed") and not (call.edits or call.todos or call.questions)
     flags = {
         "incomplete": call.incomplete,
-        "empty": ran and not call.attachments and (not call.output or call.output.isspace()),
+        "empty": ran and not call.attachments and is_blank(call.output),
         "unrecorded": call.status == "unrecorded",
     }
     part: Part = {"view": "end", "text": "", "name": call.name}
@@ -131,21 +140,3 @@ def _question(question: Question) -> Iterator[Part]:
         yield {"view": "option", "text": option, "chosen": f", {label}, " in f", {answer}, "}
     if question.answer is not None:
         yield {"view": "answer", "text": question.answer}
-
-
-def _argument_lines(arguments: dict[str, Any]) -> Iterator[str]:
-    """Indented like YAML, but with strings as they are, so that they can be read and found."""
-    pending: list[tuple[int, str, Any]] = [(0, f"{k}:", v) for k, v in reversed(arguments.items())]
-    while pending:
-        depth, label, value = pending.pop()
-        indent = "  " * min(depth, _MAX_INDENT)
-        if value and isinstance(value, dict):
-            yield indent + label
-            pending += [(depth + 1, f"{k}:", v) for k, v in reversed(value.items())]
-        elif value and isinstance(value, list):
-            yield indent + label
-            pending += [(depth + 1, "-", item) for item in reversed(value)]
-        elif isinstance(value, str):
-            yield indent + label + ("\n" if "\n" in value else " ") + value
-        else:
-            yield f"{indent}{label} {'null' if value is None else str(value).lower()}"

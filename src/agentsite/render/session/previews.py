@@ -10,7 +10,7 @@ from agentsite.analysis.timing import run_seconds
 from agentsite.model import Session, ToolCall
 from agentsite.render import formats
 from agentsite.render.session.rows import Row
-from agentsite.render.session.text import count_lines, headline, made_visible
+from agentsite.render.session.text import count_lines, headline, is_blank, made_visible
 from agentsite.render.strings import Strings
 
 TITLE_LENGTH = 100
@@ -32,6 +32,7 @@ VERBS = {
     "mcp": "MCP",
     "other": "Tool",
 }
+_INTO_SUBFOLDER = re.compile(r"\Acd (?:\w[\w.-]*/)*\w[\w.-]*/? && ")
 _RELEASE_DATE = re.compile(r"-\d{8}$")
 _TEST_TOTAL = re.compile(r"\b(\d{1,9}) (?:tests?|examples?), (\d{1,9}) failures?$", re.MULTILINE)
 _TEST_COUNT = re.compile(r"\b(\d+) (?:tests? )?(pass|fail)(?:ed|ing)?\b")
@@ -58,10 +59,15 @@ def call_row(
     else:
         _describe_mishap(row, call, failure, strings)
     if subagents:
-        row.result = " · ".join(filter(None, [row.result, *_subagent_facts(subagents, strings)]))
-        # A call that only launches it is over in a moment.
-        if active := max(subagent.active_seconds or 0 for subagent in subagents):
-            row.time = formats.duration(active, strings.locale)
+        _describe_subagents(row, strings)
+    return row
+
+
+def uncalled_row(subagent: Summary, strings: Strings) -> Row:
+    """For one that the harness started, or whose call is not in the log."""
+    row = Row("line", -1, "call subagent uncalled", strings.t("Agent"), subagent.title)
+    row.opens, row.sessions, row.folds_as = True, [subagent], "uncalled"
+    _describe_subagents(row, strings)
     return row
 
 
@@ -105,12 +111,12 @@ def _describe(row: Row, call: ToolCall, session: Session, strings: Strings) -> N
 
 
 def command_line(command: str, root: str | None, limit: int) -> str:
-    """A command on one line, without the checkout's path."""
+    """A command on one line, without the checkout's path or a first `cd` inside it."""
     command = command[: limit * 6].strip().replace("\r\n", "\n")
     if root and len(root) > 1:
         command = command.removeprefix(f"cd {root} && ").removeprefix(f"cd {root}\n")
         command = command.replace(f" {root}/", " ").removeprefix(f"{root}/")
-    return shorten(made_visible(command).replace("\n", " ↵ "), limit)
+    return shorten(made_visible(_INTO_SUBFOLDER.sub("", command)).replace("\n", " ↵ "), limit)
 
 
 def _values(call: ToolCall) -> str:
@@ -193,12 +199,13 @@ def _describe_mishap(row: Row, call: ToolCall, failure: Failure | None, strings:
         row.result = " · ".join(filter(None, [_test_counts(call, strings), outcome]))
         if failure:
             row.classes += " failed"
-            row.note = (failure.example or failure.error) if call.output.strip() else ""
+            row.note = "" if is_blank(call.output) else failure.example or failure.error
     else:
         row.classes += f" {call.status}"
         words = {"declined": strings.t("declined"), "interrupted": strings.t("interrupted")}
         row.result = words.get(call.status) or strings.t("no result")
         row.note = shorten(call.feedback, NOTE_LENGTH)
+        row.folds_as = "" if call.feedback or row.sessions else call.status
 
 
 def _folds_as(call: ToolCall) -> str:
@@ -213,12 +220,17 @@ def _folds_as(call: ToolCall) -> str:
     return {"shell": "shell", "mcp": "tool", "other": "tool"}.get(call.kind, "")
 
 
-def _subagent_facts(subagents: Sequence[Summary], strings: Strings) -> list[str]:
+def _describe_subagents(row: Row, strings: Strings) -> None:
+    subagents = row.sessions
     costs = [each.total_cost_usd for each in subagents if each.total_cost_usd is not None]
-    count = len(subagents)
     model = _RELEASE_DATE.sub("", "".join(subagents[0].models[:1]))
-    return [
-        strings.t("{n} agents", n=count) if count > 1 else shorten(model, 30),
+    facts = [
+        row.result,
+        strings.t("{n} agents", n=len(subagents)) if len(subagents) > 1 else shorten(model, 30),
         strings.tn("{n} step", "{n} steps", sum(each.steps for each in subagents)),
         formats.money(sum(costs), strings.locale) if costs else "",
     ]
+    row.result = " · ".join(filter(None, facts))
+    # A call that only launches it is over in a moment.
+    if active := max(each.active_seconds or 0 for each in subagents):
+        row.time = formats.duration(active, strings.locale)

@@ -1,14 +1,19 @@
-"""How the sessions of a family refer to one another."""
+"""What a session's page needs to know of the others in its family."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from agentsite.analysis.measure import Analyst
 from agentsite.analysis.summary import Summary
 from agentsite.model import Session
 
 
 class Relatives:
-    def __init__(self, family: Sequence[Session], summaries: Sequence[Summary]) -> None:
+    def __init__(
+        self, family: Sequence[Session], summaries: Sequence[Summary], analyst: Analyst
+    ) -> None:
+        self.requests = {session.key: session.requests for session in family}
+        self.request_costs = {session.key: analyst.request_costs(session) for session in family}
         # The step of its parent that started each subagent, as parents are written.
         self.spawned_at: dict[str, int] = {}
         self._by_key: dict[str, Summary] = {summary.key: summary for summary in summaries}

@@ -13,7 +13,6 @@ from agentsite.render.markdown import is_web_address
 from agentsite.render.projects import project_page
 from agentsite.render.session.relatives import Relatives
 from agentsite.render.session.resume import resume_command
-from agentsite.render.session.timeline import Timelines
 from agentsite.render.session.transcript import Transcript, TranscriptWriter
 from agentsite.render.theme import Theme
 
@@ -35,12 +34,10 @@ class SessionRenderer:
         self, family: Sequence[Session], summaries: Sequence[Summary], writer: Writer
     ) -> None:
         """Parents must come before their subagents."""
-        relatives = Relatives(family, summaries)
-        timelines = Timelines(family, relatives, self._analyst)
+        relatives = Relatives(family, summaries, self._analyst)
         has_diagram = False
         for session, summary in zip(family, summaries, strict=True):
-            steps = TranscriptWriter(session, summary, relatives, self._theme, writer)
-            transcript = steps.write(timelines.costs[session.key], timelines.start(summary))
+            transcript = TranscriptWriter(session, summary, relatives, self._theme, writer).write()
             self._write_page(session, summary, transcript, relatives, writer)
             has_diagram = has_diagram or transcript.has_diagram
             if relatives.summary(session.parent):
@@ -97,15 +94,13 @@ class SessionRenderer:
     def _write_long_lists(
         self, key: str, lists: dict[str, Sequence[object]], writer: Writer
     ) -> None:
+        longer = {name: items for name, items in lists.items() if len(items) > LIST_LENGTH}
+        if not longer:
+            return
         macros = self._theme.macros("session/lists.html")
         with self._theme.reporting_template_errors():
-            rest = {
-                name: str(getattr(macros, name)(items[LIST_LENGTH:]))
-                for name, items in lists.items()
-                if len(items) > LIST_LENGTH
-            }
-        if rest:
-            write_chunk(writer, f"{key}-lists", rest)
+            rest = {name: str(getattr(macros, name)(longer[name][LIST_LENGTH:])) for name in longer}
+        write_chunk(writer, f"{key}-lists", rest)
 
 
 def _excerpt(session: Session, index: int | None, shorter: str) -> str:

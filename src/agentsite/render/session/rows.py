@@ -21,6 +21,7 @@ Form = Literal[
 
 class Row(Struct, gc=False):
     form: Form
+    # Of its step, or -1 if it stands for none.
     index: int
     # The first is the sort of step, which filters and layouts go by.
     classes: str = ""

@@ -33,7 +33,7 @@ class Segments:
         in_run = (row.folds_as or row.abandoned) and self._nodes < 1.2 * _FIRST_LIMITS[0]
         max_nodes, max_characters = _FIRST_LIMITS if is_first and not in_run else _LIMITS
         full = self._nodes + nodes > max_nodes or self._characters + characters > max_characters
-        if full and self._rows and row.form != "fork":
+        if full and self._rows and row.index >= 0:
             self.flush()
             self.starts.append(row.index)
         self._rows.append(row)

@@ -4,17 +4,13 @@ import re
 from collections.abc import Iterator
 
 from agentsite.analysis.text import plain_text, without_escapes
+from agentsite.render.markdown import INVISIBLE
 
 # The most characters that one entry of a chunk holds.
 PIECE = 1_000_000
 
-_COLOUR = re.compile(r"(\x1b\[[0-9;]*m)")
+_COLOUR = re.compile(r"(\x1b\[[0-9;]{0,64}m)")
 _HEADING = re.compile(r"\s*(?:#{1,6} .{1,300}|\*\*[^*\n]{1,300}\*\*)\n")
-# js/session/spans.js marks the same characters.
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180e\u200b-\u200f"
-    "\u2028-\u202e\u2060-\u206f\u3164\ufeff\uffa0\ufff9-\ufffb\U000e0000-\U000e01ef]"
-)
 
 
 def only_colours(text: str) -> str:
@@ -28,13 +24,17 @@ def made_visible(text: str) -> str:
     """Spell out characters that hide, or that reorder their neighbours."""
     if text.isprintable() and text.isascii():
         return text
-    return _INVISIBLE.sub(lambda match: f"⟨U+{ord(match[0]):04X}⟩", text)
+    return INVISIBLE.sub(lambda match: f"⟨U+{ord(match[0]):04X}⟩", text)
 
 
 def headline(markdown: str, limit: int) -> str:
     """Its heading if it starts with one, and otherwise its first words."""
     heading = _HEADING.match(markdown)
     return plain_text(heading[0] if heading else markdown, limit)
+
+
+def is_blank(text: str) -> bool:
+    return not text or text.isspace()
 
 
 def count_lines(text: str) -> int:

@@ -11,7 +11,6 @@ from itertools import accumulate, chain, pairwise
 from msgspec import Struct
 
 from agentsite.analysis.edits import applied_edits, line_counts, relative_path
-from agentsite.analysis.measure import Analyst
 from agentsite.analysis.summary import Summary
 from agentsite.analysis.timing import run_seconds
 from agentsite.model import Event, Prompt, Reply, Session, Step, ToolCall, ToolKind
@@ -74,25 +73,13 @@ class Timeline(Struct, kw_only=True, omit_defaults=True, gc=False):
     vitals: Vitals
 
 
-class Timelines:
-    """Starts the timeline of each session of a family."""
-
-    def __init__(self, family: Sequence[Session], relatives: Relatives, analyst: Analyst) -> None:
-        self.relatives = relatives
-        self.sessions = {session.key: session for session in family}
-        self.costs = {session.key: analyst.request_costs(session) for session in family}
-
-    def start(self, summary: Summary) -> "TimelineBuilder":
-        return TimelineBuilder(self, summary)
-
-
 class TimelineBuilder:
     """Is shown each step in order, so that steps on disk are not read once more."""
 
-    def __init__(self, family: Timelines, summary: Summary) -> None:
-        self._family = family
+    def __init__(self, session: Session, summary: Summary, relatives: Relatives) -> None:
+        self._session = session
         self._summary = summary
-        self._session = family.sessions[summary.key]
+        self._relatives = relatives
         self._start = summary.started_at or 0.0
         self._names: dict[str, int] = {}
         self._kinds: list[int] = []
@@ -103,7 +90,6 @@ class TimelineBuilder:
         self._stopped: list[int] = []
         self._files: dict[str, int] = {}
         self._edits: list[tuple[int, int, int, int]] = []
-        self._spawns: dict[str, int] = {}
 
     def add(self, step: Step) -> None:
         if isinstance(step, ToolCall):
@@ -125,19 +111,17 @@ class TimelineBuilder:
             path = relative_path(edit.moved_to or edit.path, self._session)
             file = self._files.setdefault(path, len(self._files))
             self._edits.append((index, file, *line_counts(edit)))
-        for key in call.subagents:
-            self._spawns.setdefault(key, index)
 
     def write(self, writer: Writer) -> dict[str, Timeline]:
         """Gives what the first prose chunk must carry, unless it wrote `<key>-timeline`."""
-        timeline = self.finish()
+        timeline = self._finish()
         rows = len(timeline.kinds) + sum(len(each.cost) for each in timeline.subagents)
         if rows <= MAX_RIDING_ROWS:
             return {"timeline": timeline}
         write_chunk(writer, f"{self._summary.key}-timeline", timeline)
         return {}
 
-    def finish(self) -> Timeline:
+    def _finish(self) -> Timeline:
         summary = self._summary
         timed = summary.active_seconds is not None and any(at is not None for at in self._times)
         timeline = Timeline(
@@ -168,8 +152,10 @@ class TimelineBuilder:
         return gaps
 
     def _requests(self) -> Requests | None:
-        pairs = zip(self._session.requests, self._family.costs[self._summary.key], strict=True)
-        ordered = sorted(pairs, key=lambda pair: pair[0].step)
+        costs = self._relatives.request_costs[self._summary.key]
+        ordered = sorted(
+            zip(self._session.requests, costs, strict=True), key=lambda pair: pair[0].step
+        )
         if not ordered or not self._kinds:
             return None
         requests = [request for request, _ in ordered]
@@ -190,19 +176,19 @@ class TimelineBuilder:
 
     def _subagents(self, timed: bool) -> list[Subagent]:
         """At any depth, each followed by its own."""
-        below = self._family.relatives.subagents
+        below, spawned_at = self._relatives.subagents, self._relatives.spawned_at
         found: list[Subagent] = []
         seen = {self._summary.key}
-        waiting = [(each, self._spawns.get(each.key)) for each in below(self._summary.key)[::-1]]
+        waiting = [(each, spawned_at.get(each.key)) for each in below(self._summary.key)[::-1]]
         while waiting:
             summary, step = waiting.pop()
             if summary.key in seen:
                 continue
             seen.add(summary.key)
-            costs = _millionths(self._family.costs[summary.key])
+            costs = _millionths(self._relatives.request_costs[summary.key])
             subagent = Subagent(summary.key, summary.title, step, [], [], costs)
             if timed and summary.intervals:
-                requests = self._family.sessions[summary.key].requests
+                requests = self._relatives.requests[summary.key]
                 subagent.active = self._clock(chain.from_iterable(summary.intervals))
                 subagent.at = self._clock(each.at or summary.started_at for each in requests)
             found.append(subagent)

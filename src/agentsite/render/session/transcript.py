@@ -1,7 +1,7 @@
 """Goes through a session's steps once, writing their rows and their text as it goes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 
 from markupsafe import Markup
@@ -14,9 +14,8 @@ from agentsite.output.writer import Writer
 from agentsite.render.session.events import MARKDOWN_EVENTS, TYPED_EVENTS, event_row
 from agentsite.render.session.media import write_attachment
 from agentsite.render.session.outline import Outline
-from agentsite.render.session.parts import Part, Parts, plain, terminal
-from agentsite.render.session.previews import call_row
-from agentsite.render.session.prose import MAX_MARKDOWN, Prose
+from agentsite.render.session.parts import MAX_MARKDOWN, Part, Parts, plain, terminal
+from agentsite.render.session.previews import call_row, uncalled_row
 from agentsite.render.session.relatives import Relatives
 from agentsite.render.session.rows import Row
 from agentsite.render.session.segments import Segments
@@ -51,8 +50,8 @@ class TranscriptWriter:
         self._dates = theme.dates
         self._strings = theme.strings
         self._writer = writer
-        self._prose = Prose(session.root)
-        self._parts = Parts(self._prose, writer, session)
+        self._parts = Parts(session, writer)
+        self._timeline = TimelineBuilder(session, summary, relatives)
         self._chunks = TextChunks(session.key, writer)
         self._segments = Segments(session.key, theme, writer)
         self._outline = Outline()
@@ -60,13 +59,13 @@ class TranscriptWriter:
         for commit in summary.commits:
             self._commits[commit.step].append(commit)
         self._failures = {failure.step: failure for failure in summary.failures}
-        self._embedded: dict[str, int] = {}
         self._recap = ""
         self._day = theme.dates.day(summary.started_at)
         self._last_reply: Row | None = None
 
-    def write(self, request_costs: Sequence[float | None], timeline: TimelineBuilder) -> Transcript:
+    def write(self) -> Transcript:
         session = self._session
+        request_costs = self._relatives.request_costs[session.key]
         costs: dict[int, float] = defaultdict(float)
         for request, cost in zip(session.requests, request_costs, strict=True):
             if cost is not None:
@@ -87,26 +86,35 @@ class TranscriptWriter:
             row.abandoned = step.abandoned
             row.cost = costs.get(index)
             self._segments.add(row)
-            timeline.add(step)
+            self._timeline.add(step)
             if index in forks:
                 self._segments.add(Row("fork", -1, sessions=forks[index]))
         self._end_turn()
+        subagents = self._place_subagents()
         self._segments.flush()
-        return self._transcript(timeline)
-
-    def _transcript(self, timeline: TimelineBuilder) -> Transcript:
-        starts = self._chunks.close(timeline.write(self._writer))
+        starts = self._chunks.close(self._timeline.write(self._writer))
         index = {
-            "key": self._session.key,
-            "steps": len(self._session.steps),
+            "key": session.key,
+            "steps": len(session.steps),
             "segments": self._segments.starts,
             **starts,
             "prompts": self._outline.steps("prompt"),
             "failures": self._summary.failed_steps,
-            "subagents": list(self._embedded.items()),
+            "subagents": subagents,
         }
         in_page = self._segments.in_page
-        return Transcript(in_page, index, self._outline, self._recap, self._prose.has_diagram)
+        return Transcript(in_page, index, self._outline, self._recap, self._parts.has_diagram)
+
+    def _place_subagents(self) -> list[tuple[str, int]]:
+        """Where each one opens. Those that no call started get rows after the last step."""
+        places: list[tuple[str, int]] = []
+        for subagent in self._relatives.subagents(self._session.key):
+            if subagent.key in self._relatives.spawned_at:
+                places.append((subagent.key, self._relatives.spawned_at[subagent.key]))
+            elif subagent.steps:
+                places.append((subagent.key, len(self._session.steps)))
+                self._segments.add(uncalled_row(subagent, self._strings))
+        return places
 
     def _call(self, index: int, call: ToolCall) -> Row:
         subagents = self._relatives.summaries(call.subagents)
@@ -115,9 +123,8 @@ class TranscriptWriter:
         )
         self._chunks.add_call(index, call, self._parts.of_call(call))
         for subagent in subagents:
-            self._relatives.spawned_at.setdefault(subagent.key, index)
             if subagent.parent == self._session.key:
-                self._embedded.setdefault(subagent.key, index)
+                self._relatives.spawned_at.setdefault(subagent.key, index)
         if index in self._failures:
             self._outline.add("failure", index, row.title or row.target)
         for commit in self._commits.get(index, ()):
@@ -158,7 +165,7 @@ class TranscriptWriter:
     def _fill_message(self, row: Row, text: str, has_documents: bool) -> None:
         is_long = len(text) > MAX_MESSAGE
         shown = f"{text[:_MESSAGE_START]}…" if is_long else text
-        row.html = self._prose.render(without_escapes(shown))
+        row.html = self._parts.html(shown)
         if is_long:
             row.classes += " long"
             row.more = self._strings.t("Show all {n} characters", n=len(text))
@@ -171,14 +178,8 @@ class TranscriptWriter:
 
     def _thinking(self, index: int, thinking: Thinking) -> Row:
         text = thinking.text.strip()
-        row = Row(
-            "line",
-            index,
-            "thinking",
-            self._strings.t("Thinking"),
-            headline(text, 110),
-            folds_as="aside",
-        )
+        row = Row("line", index, "thinking", self._strings.t("Thinking"), folds_as="aside")
+        row.title = headline(text, 110)
         self._chunks.add_prose(index, thinking.at, [("thinking", thinking.text)])
         if row.title != text.strip("*"):
             row.opens = True
@@ -212,7 +213,7 @@ class TranscriptWriter:
         if len(text) > MAX_MARKDOWN:
             row.classes += " raw"
         else:
-            html = str(self._prose.render(text))
+            html = str(self._parts.html(text))
             self._chunks.add_folded(row.index, [{"view": "markdown", "text": "", "html": html}])
 
     def _end_turn(self) -> None:

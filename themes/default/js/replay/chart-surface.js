@@ -1,24 +1,32 @@
-/* global Dom, Series, StepTip */
+/* global Dom, Painter, Series, StepTip */
 "use strict";
 
 /** A canvas that the pointer and the keys can explore. To a screen reader it is a slider. */
 const ChartSurface = (() => {
   const PAGE = 20;
 
+  // Charts are drawn in sixteenths of a rem, so that they follow the reader's text size.
+  const zoom = () => parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+  const length = (/** @type {number} */ units) => `${units / 16}rem`;
+
   /**
    * @param {ChartSource} source
    * @param {{timeline: SessionTimeline, labels: StepLabelSource, open(spot: ChartSpot): void}} vitals
+   * @param {TimelineViewport} viewport
    * @param {AbortSignal} signal
    */
-  function create(source, { timeline, labels, open }, signal) {
-    const canvas = Dom.el("canvas", { "aria-hidden": true });
+  function create(source, { timeline, labels, open }, viewport, signal) {
+    const canvas = Dom.el("canvas", {
+      "aria-hidden": true,
+      style: `height:${length(source.height)}`,
+    });
     const marker = Dom.el("div", { class: "chart-marker", hidden: true });
     const tip = StepTip.create(timeline, labels);
     const slider = { role: "slider", tabindex: 0, "aria-valuemin": 0, "aria-valuenow": 0 };
     const element = Dom.el(
       "div",
       {
-        class: "chart-surface",
+        class: `chart-surface ${source.name}`,
         "aria-label": source.label,
         ...slider,
         "aria-valuemax": source.count() - 1,
@@ -31,6 +39,11 @@ const ChartSurface = (() => {
     let pressedOn = null;
     let pointerType = "";
 
+    function draw() {
+      const brush = Painter.begin(canvas, zoom());
+      if (brush) source.draw(brush);
+    }
+
     /** @param {number | null} number */
     function mark(number) {
       current = number;
@@ -38,29 +51,32 @@ const ChartSurface = (() => {
       if (number === null) return tip.hide();
       const spot = source.spot(number);
       const { x, y, width, height } = spot.box;
-      const bounds = canvas.getBoundingClientRect();
+      const [bounds, scale] = [canvas.getBoundingClientRect(), zoom()];
       Object.assign(marker.style, {
-        left: `${x}px`,
-        top: `${y}px`,
-        width: `${width}px`,
-        height: `${height}px`,
+        left: length(x),
+        top: length(y),
+        width: length(width),
+        height: length(height),
       });
       element.ariaValueNow = String(number);
-      tip.show(spot, bounds.left + x + width / 2, bounds.top + y, (text) => {
+      tip.show(spot, bounds.left + (x + width / 2) * scale, bounds.top + y * scale, (text) => {
         element.ariaValueText = text;
       });
     }
 
     /** @param {MouseEvent} event */
-    function under({ clientX, clientY }) {
-      const { left, top } = canvas.getBoundingClientRect();
-      return source.numberAt(clientX - left, clientY - top);
+    function pointOf({ clientX, clientY }) {
+      const [{ left, top }, scale] = [canvas.getBoundingClientRect(), zoom()];
+      return { x: (clientX - left) / scale, y: (clientY - top) / scale };
     }
+
+    /** @param {MouseEvent} event */
+    const under = (event) => source.numberAt(pointOf(event));
 
     /** @param {number} to */
     function moveTo(to) {
       const number = Series.clamp(to, 0, source.count() - 1);
-      source.reveal?.(number);
+      source.reveal(number);
       mark(number);
     }
 
@@ -111,8 +127,10 @@ const ChartSurface = (() => {
       signal,
       passive: true,
     });
-    return { element, canvas, mark, current: () => current };
+    viewport.onChange(draw);
+    Painter.keepDrawn(canvas, draw, signal);
+    return { element, mark, pointOf, current: () => current };
   }
 
-  return { create };
+  return { create, length };
 })();

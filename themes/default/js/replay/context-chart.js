@@ -1,4 +1,4 @@
-/* global ChartSurface, Format, Painter, Series, TimelineChart, t */
+/* global ChartSurface, Format, Series, TimelineChart, t */
 "use strict";
 
 /** A column for each model request: the size of its prompt, and beneath that what it wrote. */
@@ -119,9 +119,8 @@ const ContextChart = (() => {
       }
     }
 
-    function draw() {
-      const brush = Painter.begin(surface.canvas);
-      if (!brush) return;
+    /** @param {Brush} brush */
+    function draw(brush) {
       const inView = viewport.steps();
       first = Series.countUpTo(steps, inView.first - 1);
       after = Series.countUpTo(steps, inView.after - 1);
@@ -139,7 +138,10 @@ const ContextChart = (() => {
 
     /** @type {ChartSource} */
     const source = {
+      name: "context-chart",
       label: t("Context and tokens"),
+      height: OUTPUT_BASE + AXIS_HEIGHT,
+      draw,
       count: () => requests.length,
       first: () => first,
       reveal(number) {
@@ -164,17 +166,12 @@ const ContextChart = (() => {
         };
         return { step, box, facts: facts.filter((fact) => fact !== false) };
       },
-      numberAt(x) {
+      numberAt({ x }) {
         const number = first + Math.floor((x - GUTTER) / pitch);
         return number >= first && number < after ? number : null;
       },
     };
-    const surface = ChartSurface.create(source, vitals, signal);
-    surface.element.classList.add("context-chart");
-    surface.canvas.style.height = `${OUTPUT_BASE + AXIS_HEIGHT}px`;
-    viewport.onChange(draw);
-    Painter.keepDrawn(surface.canvas, draw, signal);
-    return surface.element;
+    return ChartSurface.create(source, vitals, viewport, signal).element;
   }
 
   return { create };

@@ -25,15 +25,16 @@ const Painter = (() => {
   }
 
   /**
-   * Clear a canvas, and give the means to draw on it in CSS pixels. Null while it is not shown.
+   * Clear a canvas, and give the means to draw on it in units of `zoom` CSS pixels.
+   * Null while it is not shown.
    * @param {HTMLCanvasElement} canvas
    */
-  function begin(canvas) {
-    const { clientWidth: width, clientHeight: height } = canvas;
+  function begin(canvas, zoom = 1) {
+    const [width, height] = [canvas.clientWidth / zoom, canvas.clientHeight / zoom];
     const context = canvas.getContext("2d");
     if (!width || !context) return null;
     const palette = palettes.get(canvas) ?? readPalette(canvas);
-    const density = devicePixelRatio;
+    const density = devicePixelRatio * zoom;
     // The nudge makes two neighbours round their shared edge the same way.
     const snap = (/** @type {number} */ value) => Math.round(value * density + 1e-6) / density;
     [canvas.width, canvas.height] = [Math.round(width * density), Math.round(height * density)];

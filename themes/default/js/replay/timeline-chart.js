@@ -62,12 +62,13 @@ const TimelineChart = (() => {
    * Dragging selects a stretch. Ctrl and the wheel, or a pinch, zooms; a sideways scroll pans.
    * @param {ReturnType<typeof ChartSurface.create>} surface
    * @param {TimelineViewport} viewport
-   * @param {(x: number) => number} shareAt
+   * @param {() => number} plotWidth
    */
-  function listenForZoom({ element, canvas, mark }, viewport, shareAt) {
+  function listenForZoom({ element, mark, pointOf }, viewport, plotWidth) {
     const band = Dom.el("div", { class: "chart-selection", hidden: true });
     const xOf = (/** @type {MouseEvent} */ event) =>
-      Series.clamp(event.clientX - canvas.getBoundingClientRect().left, GUTTER, canvas.clientWidth);
+      Series.clamp(pointOf(event).x, GUTTER, GUTTER + plotWidth());
+    const shareAt = (/** @type {number} */ x) => (x - GUTTER) / plotWidth();
     /** @type {number | null} */
     let anchor = null;
     let dragged = false;
@@ -84,8 +85,8 @@ const TimelineChart = (() => {
       band.hidden = !dragged;
       if (dragged) mark(null);
       Object.assign(band.style, {
-        left: `${Math.min(x, anchor)}px`,
-        width: `${Math.abs(x - anchor)}px`,
+        left: ChartSurface.length(Math.min(x, anchor)),
+        width: ChartSurface.length(Math.abs(x - anchor)),
       });
     });
     element.addEventListener("pointerup", (event) => {
@@ -105,7 +106,7 @@ const TimelineChart = (() => {
           viewport.isZoomed() &&
           (event.shiftKey || Math.abs(across) > Math.abs(event.deltaY))
         ) {
-          viewport.select(across / canvas.clientWidth, 1 + across / canvas.clientWidth);
+          viewport.select(across / plotWidth(), 1 + across / plotWidth());
         } else return;
         mark(null);
         event.preventDefault();
@@ -217,9 +218,8 @@ const TimelineChart = (() => {
       }
     }
 
-    function draw() {
-      const brush = Painter.begin(surface.canvas);
-      if (!brush) return;
+    /** @param {Brush} brush */
+    function draw(brush) {
       pixels = brush.width - GUTTER - THINNEST;
       drawFrame(brush);
       drawBreaks(brush);
@@ -229,7 +229,10 @@ const TimelineChart = (() => {
 
     /** @type {ChartSource} */
     const source = {
+      name: "timeline-chart",
       label: t("Timeline"),
+      height: height + AXIS_HEIGHT,
+      draw,
       count: () => bars.length,
       first: () =>
         Math.max(
@@ -250,7 +253,7 @@ const TimelineChart = (() => {
         ];
         return { step, box, subagent, facts: facts.filter((fact) => fact !== false) };
       },
-      numberAt(x, y) {
+      numberAt({ x, y }) {
         const row = rows.find((each) => y >= each.y && y < each.y + each.height);
         let [best, least] = [-1, REACH];
         bars.forEach((bar, number) => {
@@ -265,9 +268,7 @@ const TimelineChart = (() => {
         return best < 0 ? null : best;
       },
     };
-    const surface = ChartSurface.create(source, vitals, signal);
-    surface.element.classList.add("timeline-chart");
-    surface.canvas.style.height = `${height + AXIS_HEIGHT}px`;
+    const surface = ChartSurface.create(source, vitals, viewport, signal);
     surface.element.addEventListener("keydown", (event) => {
       const factor = { "+": 2, "=": 2, "-": 0.5 }[event.key];
       if (!factor || event.ctrlKey || event.metaKey) return;
@@ -278,9 +279,7 @@ const TimelineChart = (() => {
       );
       surface.mark(number);
     });
-    listenForZoom(surface, viewport, (x) => (x - GUTTER) / pixels);
-    viewport.onChange(draw);
-    Painter.keepDrawn(surface.canvas, draw, signal);
+    listenForZoom(surface, viewport, () => pixels);
     return surface.element;
   }
 

@@ -81,26 +81,29 @@ interface Playhead {
 /** What a chart shows at some point, or what its keys have moved to. */
 interface ChartSpot {
   step: number | null;
-  /** Where it is drawn, in CSS pixels. */
+  /** Where it is drawn. */
   box: { x: number; y: number; width: number; height: number };
   facts: string[];
   subagent?: TimelineSubagent;
 }
 
 interface ChartSource {
+  /** Its class. */
+  name: string;
   label: string;
+  height: number;
+  draw(brush: Brush): void;
   /** How many spots the keys move through. */
   count(): number;
   spot(number: number): ChartSpot;
-  numberAt(x: number, y: number): number | null;
+  numberAt(point: { x: number; y: number }): number | null;
   /** The first spot in view. */
   first(): number;
   /** Bring a spot into view. */
-  reveal?(number: number): void;
+  reveal(number: number): void;
 }
 
 type SessionTimeline = ReturnType<typeof Timeline.decode>;
-type TimeAxis = ReturnType<typeof TimeAxes.create>;
 type ReplayPlayer = ReturnType<typeof Player.create>;
 type ReplayTotals = ReturnType<ReturnType<typeof RunningTotals.create>>;
 type StepLabelSource = ReturnType<typeof StepLabels.create>;

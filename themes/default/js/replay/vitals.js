@@ -43,8 +43,7 @@ const Vitals = (() => {
 
     function showZoom() {
       const hadFocus = whileZoomed.some((button) => button === document.activeElement);
-      // They keep their room, so that Zoom in stays under the finger.
-      for (const { style } of whileZoomed) style.visibility = viewport.isZoomed() ? "" : "hidden";
+      for (const button of whileZoomed) button.disabled = !viewport.isZoomed();
       if (hadFocus && !viewport.isZoomed()) zoomIn.focus();
     }
 

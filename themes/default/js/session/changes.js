@@ -1,4 +1,4 @@
-/* global Dom, Page, PartViews, Sides, StepData, Widgets, t, tn */
+/* global Dom, Nearby, Page, PartViews, Sides, StepData, Widgets, t, tn */
 "use strict";
 
 /** The Changes tab: every edit, grouped by file. Diffs are drawn as they come near. */
@@ -36,17 +36,10 @@ const Changes = (() => {
     const sections = new Map();
     // Not redrawn under the reader, only when the tab is next entered.
     let isStale = true;
-    const observer = new IntersectionObserver(
-      (entries) => {
-        for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-          const { path = "", edit } = /** @type {HTMLElement} */ (target).dataset;
-          observer.unobserve(target);
-          const drawing = drawEdit(page.transcript.index, path, Number(edit));
-          Page.reportFailure(drawing.then((views) => Dom.fill(target, views)));
-        }
-      },
-      { rootMargin: "800px 0px" },
-    );
+    const observer = Nearby.observer(async (slot) => {
+      const { path = "", edit } = slot.dataset;
+      Dom.fill(slot, await drawEdit(page.transcript.index, path, Number(edit)));
+    });
 
     /** @param {HTMLElement} item of the rail's list of files */
     function section(item) {

@@ -1,26 +1,17 @@
-/* global Appearance, Dom, Page, Vendor, mermaid, t */
+/* global Appearance, Dom, Nearby, Page, Vendor, mermaid, t */
 "use strict";
 
 /** Draws Mermaid fences. A diagram is shown as an image, in which nothing can run or be fetched. */
 const Diagrams = (() => {
   // Mermaid lays a diagram out in the page first, where these would ask for a file that the CSP refuses.
   const LOADS_A_FILE = /\bimg["']?\s*:|<\s*(img|image|link|style)|url\s*\(|@import/i;
+  // Layout runs on the page's thread, and takes minutes for a large tangle.
+  const [MAX_CHARACTERS, MAX_EDGES] = [10_000, 150];
   let count = 0;
+  /** @type {Promise<unknown>} Mermaid has one configuration, so it draws one at a time. */
   let queue = Promise.resolve();
-  const observer = new IntersectionObserver(
-    (entries) => {
-      for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-        observer.unobserve(target);
-        enqueue(/** @type {HTMLElement} */ (target));
-      }
-    },
-    { rootMargin: "600px 0px" },
-  );
-
   /** @param {HTMLElement} block */
-  function enqueue(block) {
-    queue = Page.reportFailure(queue.then(() => draw(block))).then();
-  }
+  const enqueue = (block) => (queue = Page.reportFailure(queue.then(() => draw(block))));
 
   /** @param {string} source */
   async function toImage(source) {
@@ -30,6 +21,7 @@ const Diagrams = (() => {
       securityLevel: "strict",
       suppressErrorRendering: true,
       htmlLabels: false,
+      maxEdges: MAX_EDGES,
       fontFamily: "system-ui, sans-serif",
       theme: Appearance.isDark() ? "dark" : "neutral",
     });
@@ -50,8 +42,12 @@ const Diagrams = (() => {
   /** @param {HTMLElement} block the fence, which stays as it is if it cannot be drawn */
   async function draw(block) {
     const source = Dom.find(block, "pre").textContent;
-    const image = LOADS_A_FILE.test(source) ? null : await toImage(source);
-    if (!image) return;
+    const isDrawable = source.length <= MAX_CHARACTERS && !LOADS_A_FILE.test(source);
+    const image = isDrawable && (await toImage(source));
+    if (!image) {
+      const why = t("This diagram is too large, not valid or needs a file, so here is its source.");
+      return block.before(Dom.el("p", { class: "caption" }, why));
+    }
     const drawn = block.closest(".diagram");
     if (drawn) return drawn.querySelector("img")?.replaceWith(image);
     const figure = Dom.el("figure", { class: "diagram" });
@@ -63,7 +59,7 @@ const Diagrams = (() => {
   }
 
   /** @param {HTMLElement} block */
-  const drawWhenNear = (block) => observer.observe(block);
+  const drawWhenNear = (block) => Nearby.observer(enqueue).observe(block);
 
   Page.register("session", (root, signal) => {
     Appearance.onChange(() => Dom.all(root, ".diagram .code-block").forEach(enqueue), signal);

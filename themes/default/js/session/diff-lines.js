@@ -88,10 +88,11 @@ const DiffLines = (() => {
       if (line.class === "hunk") hunks.push([]);
       else hunks[hunks.length - 1].push(line);
     }
+    const highlight = Colours.highlighter();
     for (const hunk of hunks) {
       for (const other of ["plus", "minus"]) {
         const side = hunk.filter((line) => line.class !== other);
-        const coloured = await Colours.code(side.map(({ text }) => text).join("\n"), language);
+        const coloured = await highlight(side.map(({ text }) => text).join("\n"), language);
         side.forEach((line, place) => (line.spans = coloured[place]?.spans));
       }
     }
@@ -110,5 +111,5 @@ const DiffLines = (() => {
     return lines;
   }
 
-  return { parse, of };
+  return { of };
 })();

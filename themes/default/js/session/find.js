@@ -88,12 +88,11 @@ const SessionFind = (() => {
 
     /** @param {StepHit} hit */
     async function reveal(hit) {
-      const { via = [] } = hit;
-      let step = await page.select(StepData.outerStep(hit), { scroll: false, focus: false });
-      for (const [depth, { key }] of via.entries()) {
-        step &&= await StepBodies.openInSubagent(step, key, (via[depth + 1] ?? hit).step);
-      }
-      return step;
+      await page.select(StepData.outerStep(hit), { scroll: false, focus: false });
+      /** @type {Parameters<typeof StepBodies.openSubagent>[0]} */
+      let steps = page.transcript;
+      for (const place of hit.via ?? []) steps = await StepBodies.openSubagent(steps, place);
+      return steps.reveal(hit.step);
     }
 
     async function show() {
@@ -110,9 +109,9 @@ const SessionFind = (() => {
     function move(by) {
       if (input.value !== query) return Page.reportFailure(search());
       const { length } = found.hits;
-      if (length)
-        position = (position + (page.transcript.isReversed() ? -by : by) + length) % length;
-      if (length) Page.reportFailure(show());
+      if (!length) return;
+      position = (position + (page.transcript.isReversed() ? -by : by) + length) % length;
+      Page.reportFailure(show());
     }
 
     input.addEventListener("input", () => {

@@ -8,7 +8,7 @@ const PartViews = (() => {
 
   /** @type {(label: string, part: StepPart, name: string) => HTMLElement} */
   const labelled = (label, { text }, name) =>
-    Dom.el("p", { class: name }, Dom.el("b", null, label), " ", text);
+    Dom.el("p", { class: name }, Dom.el("b", null, label), " ", Spans.visible(text));
 
   /**
    * What became of a file, and how many lines changed.
@@ -119,11 +119,17 @@ const PartViews = (() => {
     text: ({ text }) => TextView.create(Spans.lines([{ text: text.trim() }]), { head: 40 }),
   };
 
+  const PARAGRAPHS = ["description", "todo", "question", "option", "answer", "feedback"];
+  const LONGEST_PARAGRAPH = 20_000;
+
   /**
-   * A view that this theme does not know shows as text.
+   * A view that this theme does not know shows as text, which folds. So does a huge paragraph.
    * @param {StepPart} part
    */
-  const draw = async (part) => (VIEWS[part.view] ?? VIEWS.text)(part);
+  async function draw(part) {
+    const isHuge = part.text.length > LONGEST_PARAGRAPH && PARAGRAPHS.includes(part.view);
+    return ((!isHuge && VIEWS[part.view]) || VIEWS.text)(part);
+  }
 
   return { draw, editFacts };
 })();

@@ -34,7 +34,7 @@ const SessionPage = (() => {
       Page.data("transcript-index"),
     );
     const cursor = StepCursor.create(transcript);
-    const tools = StepTools.create(transcript, signal);
+    const addStepAction = StepTools.create(transcript, signal);
     const tabs = SessionTabs.create(
       transcript.container,
       (tab) => writePlace(null, tab === "transcript" ? {} : { tab }, true),
@@ -66,10 +66,9 @@ const SessionPage = (() => {
       if (tabs.current() === "transcript" && readPlace().step !== step) writePlace(step, {});
     });
     return {
-      ...{ root, transcript, cursor, tabs, select, writePlace },
+      ...{ root, transcript, cursor, tabs, select, writePlace, addStepAction },
       outline: Dom.find(root, ".outline"),
       rail: Dom.find(root, ".rail"),
-      addStepAction: tools.add,
       print: () => void Page.reportFailure(print()),
       /** @param {() => void} listener hears that a rebuild replaced the header, outline and rail */
       onUpdate: (listener) => void updateListeners.push(listener),
@@ -123,8 +122,23 @@ const SessionPage = (() => {
       Curation.setStarred([key], !Curation.isStarred(key)),
     );
 
+    const barHeading = el(
+      "div",
+      { class: "bar-heading" },
+      title,
+      Sides.create(page, signal),
+      find.button,
+    );
+    // On a phone the bar takes the title over, once the heading has gone under the top bar.
+    const observer = new IntersectionObserver(
+      (entries) => barHeading.classList.toggle("titled", !entries.at(-1)?.isIntersecting),
+      { rootMargin: "-64px 0px 0px" },
+    );
+
     function showCuration() {
       const heading = Dom.find(page.root, "h1");
+      observer.disconnect();
+      observer.observe(heading);
       heading.dataset.built ??= heading.textContent;
       title.textContent = heading.textContent = Curation.title(key) ?? heading.dataset.built;
       if (!Site.isStandalone()) heading.after(star);
@@ -134,7 +148,7 @@ const SessionPage = (() => {
 
     Dom.fill(
       Dom.find(page.root, ".session-bar"),
-      el("div", { class: "bar-heading" }, title, find.button, Sides.create(page, signal)),
+      barHeading,
       page.tabs.element,
       el(
         "div",
@@ -158,13 +172,6 @@ const SessionPage = (() => {
   function listen(page, signal) {
     const { root, transcript } = page;
     const { container } = transcript;
-
-    /** @param {Event} event */
-    function drawBody({ target }) {
-      if (!(target instanceof HTMLDetailsElement && target.open)) return;
-      const step = /** @type {HTMLElement | null} */ (target.closest("[data-step]"));
-      if (step && StepBodies.foldOf(step) === target) Page.reportFailure(StepBodies.open(step));
-    }
 
     /** @type {(step: HTMLElement, event: MouseEvent) => void} */
     function makeCurrent(step, { target }) {
@@ -193,7 +200,7 @@ const SessionPage = (() => {
       addEventListener("afterprint", () => setOpen(false), { signal, once: true });
     }
 
-    container.addEventListener("toggle", drawBody, { signal, capture: true });
+    container.addEventListener("toggle", StepBodies.onToggle, { signal, capture: true });
     Dom.on(container, "click", "[id][data-step]", makeCurrent, signal);
     Dom.on(
       root,

@@ -121,5 +121,5 @@ const Sides = (() => {
     return [sheetButton(outline, "list", t("Outline")), sheetButton(rail, "info", t("Details"))];
   }
 
-  return { create, complete, showRest };
+  return { create, complete };
 })();

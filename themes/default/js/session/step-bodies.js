@@ -8,7 +8,8 @@ const StepBodies = (() => {
   /** @typedef {{element: HTMLElement, piece(number: number): Promise<(HTMLElement | null)[]>}} Body */
   /** @type {WeakMap<HTMLElement, Promise<Body>>} */
   const bodies = new WeakMap();
-  /** @type {WeakMap<Element, {reveal(step: number): Promise<HTMLElement | undefined>}>} */
+  /** @typedef {{container: HTMLElement, reveal(step: number, options?: {open: boolean}): Promise<HTMLElement | undefined>}} Steps */
+  /** @type {WeakMap<Element, Promise<Steps>>} */
   const embedded = new WeakMap();
 
   /**
@@ -126,28 +127,45 @@ const StepBodies = (() => {
     );
   }
 
-  /** @param {HTMLElement} agent the link to a subagent's page, which gains its steps */
-  async function embed(agent) {
-    const { segments, index } = await Chunks.load(`${agent.dataset.key}-h0`);
-    const container = Dom.el("div", { class: "transcript nested" });
-    const link = Dom.find(agent, "a");
-    link.title = link.textContent;
-    link.textContent = t("Open this subagent's page");
-    Dom.fill(agent, link, container);
-    embedded.set(agent, Transcript.create(container, index, segments));
+  /**
+   * @param {HTMLElement} agent the link to a subagent's page, which gains its steps
+   * @returns {Promise<Steps>}
+   */
+  function embed(agent) {
+    async function draw() {
+      const { segments, index } = await Chunks.load(`${agent.dataset.key}-h0`);
+      const container = Dom.el("div", { class: "transcript nested" });
+      const link = Dom.find(agent, "a");
+      link.title = link.textContent;
+      link.textContent = t("Open this subagent's page");
+      Dom.fill(agent, link, container);
+      return Transcript.create(container, index, segments);
+    }
+    const steps = embedded.get(agent) ?? draw();
+    embedded.set(agent, steps);
+    steps.catch(() => embedded.delete(agent));
+    return steps;
   }
 
   /**
-   * Unfold a call, and in it a step of the subagent that it started.
-   * @param {HTMLElement} call
-   * @param {string} key the subagent's
-   * @param {number} step
+   * Unfold a subagent inside its parent, and give its steps.
+   * @param {Steps} parent
+   * @param {{key: string, step: number}} place
    */
-  async function openInSubagent(call, key, step) {
-    await open(call);
-    const agent = Dom.all(call, ":scope > .agent").find(({ dataset }) => dataset.key === key);
-    return agent && embedded.get(agent)?.reveal(step);
+  async function openSubagent(parent, { key, step }) {
+    const call = await parent.reveal(step, { open: true });
+    const agent = Dom.find(call ?? parent.container, `.agent[data-key="${key}"]`);
+    Transcript.unfoldAround(agent);
+    return embed(agent);
   }
 
-  return { open, openInSubagent, foldOf, sourceOf };
+  /** @param {Event} event draws what the reader has just unfolded */
+  function onToggle({ target }) {
+    if (!(target instanceof HTMLDetailsElement && target.open)) return;
+    const step = /** @type {HTMLElement | null} */ (target.closest("[data-step]"));
+    const drawing = step && foldOf(step) === target ? open(step) : null;
+    Page.reportFailure(Promise.all([drawing, ...Dom.all(target, ":scope > .agent").map(embed)]));
+  }
+
+  return { open, openSubagent, onToggle, foldOf, sourceOf };
 })();

@@ -59,9 +59,21 @@ const StepData = (() => {
     return texts.join("");
   }
 
-  /** @type {(parts: StepPart[], matcher: Matcher, at: Omit<StepHit, "part" | "nth">) => StepHit[]} */
+  /** @param {any[]} entry whether a subagent's instruction or answer may be repeated in it */
+  const isRelay = ([, kind, , , event]) =>
+    kind === "subagent" || event === "notification" || event === "agent_message";
+
+  /** @type {(text: string, match: [number, number]) => string} */
+  function passageAt(text, [start, end]) {
+    const [before, after] = [text.slice(Math.max(0, start - 30), start), text.slice(end, end + 30)];
+    return `${before.split("\n").at(-1)}${text.slice(start, end)}${after.split("\n")[0]}`.trim();
+  }
+
+  /** @type {(parts: StepPart[], matcher: Matcher, at: Omit<StepHit, "part" | "nth" | "passage">) => StepHit[]} */
   const hitsIn = (parts, matcher, at) =>
-    parts.flatMap(({ text }, part) => matcher(text).map((_, nth) => ({ ...at, part, nth })));
+    parts.flatMap(({ text }, part) =>
+      matcher(text).map((match, nth) => ({ ...at, part, nth, passage: passageAt(text, match) })),
+    );
 
   /**
    * Matches in the whole session, in the order of its steps. It stops once it is past `limit`.
@@ -86,7 +98,8 @@ const StepData = (() => {
         for (const entry of (await Chunks.load(name, { keep: starts.length < 100 })).steps) {
           const step = entry[0];
           const piece = starts[number] === step ? number - starts.indexOf(step) : 0;
-          const hits = hitsIn(partsOf(entry), matcher, { step, source, piece });
+          const at = { step, source, piece, isRelay: isRelay(entry) };
+          const hits = hitsIn(partsOf(entry), matcher, at);
           count += hits.length;
           found.push(hits);
         }
@@ -122,8 +135,11 @@ const StepData = (() => {
       for (const hit of found.hits)
         nested.push({ ...hit, via: [{ step, key }, ...(hit.via ?? [])] });
     }
+    // An instruction or an answer is in both sessions, and counts in the subagent's alone.
+    const sent = new Set(nested.map(({ passage }) => passage));
+    const rest = own.hits.filter(({ passage, isRelay }) => !isRelay || !sent.has(passage));
     // A subagent's steps are shown above the call's own text.
-    return { hits: [...nested, ...own.hits].sort((a, b) => outerStep(a) - outerStep(b)), complete };
+    return { hits: [...nested, ...rest].sort((a, b) => outerStep(a) - outerStep(b)), complete };
   }
 
   /**
@@ -140,5 +156,5 @@ const StepData = (() => {
     }
   }
 
-  return { chunksHolding, pieces, text, search, searchFamily, outerStep, firstHit };
+  return { pieces, text, searchFamily, outerStep, firstHit };
 })();

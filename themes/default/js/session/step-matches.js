@@ -1,4 +1,4 @@
-/* global Dom, ProseExtras, StepBodies, TextView */
+/* global Dom, ProseExtras, StepBodies, TextView, Transcript */
 "use strict";
 
 /** Brings a match that was found in the text chunks into view, and marks it on the page. */
@@ -102,10 +102,7 @@ const StepMatches = (() => {
     // What Markdown hides, such as a link's address, matches in the source but not on the page.
     const marks = within(element)[nth] ?? within(element).at(-1) ?? within(step)[0] ?? [];
     for (const mark of marks) mark.className = "active";
-    for (let fold = (marks[0] ?? element).closest("details:not([open])"); fold;) {
-      fold.setAttribute("open", "");
-      fold = fold.closest("details:not([open])");
-    }
+    Transcript.unfoldAround(marks[0] ?? element);
     (marks[0] ?? element).scrollIntoView({ block: "center" });
   }
 

@@ -80,7 +80,7 @@ const StepTools = (() => {
     Dom.on(container, "keyup", "[data-step]", attach, signal);
     Page.reportFailure(Curation.ready().then(() => onSteps(markPins)));
     Curation.onChange(() => markPins(Dom.all(container, "[id]")), signal);
-    return { attach, add: (/** @type {StepAction} */ action) => void actions.push(action) };
+    return (/** @type {StepAction} */ action) => void actions.push(action);
   }
 
   return { create, copyLink };

@@ -5,7 +5,9 @@
 const TextView = (() => {
   const LINES_AT_ONCE = 1000;
   const CHARACTERS_AT_FIRST = 1500;
-  const CHARACTERS_AT_ONCE = 100_000;
+  const CHARACTERS_AT_ONCE = 200_000;
+  // A coloured span costs as much to draw as this many characters.
+  const SPAN_WEIGHT = 10;
   const AROUND_A_MATCH = 3;
   /** @type {WeakMap<Element, (matcher: Matcher, nth: number) => [HTMLElement, number] | undefined>} */
   const revealers = new WeakMap();
@@ -62,7 +64,11 @@ const TextView = (() => {
      * @param {number} to
      */
     function gap(from, to) {
-      const count = Math.min(to - from, LINES_AT_ONCE);
+      let count = 0;
+      for (let size = 0; count < Math.min(to - from, LINES_AT_ONCE) && size < CHARACTERS_AT_ONCE;) {
+        const { text, spans = [] } = lines[from + count++];
+        size += Math.min(text.length, CHARACTERS_AT_FIRST) + SPAN_WEIGHT * spans.length;
+      }
       const label =
         count < to - from
           ? t("Show {n} of {all} more lines", { n: count, all: to - from })

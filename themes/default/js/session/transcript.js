@@ -19,6 +19,17 @@ const Transcript = (() => {
     return place;
   }
 
+  /** @param {Element} element it then shows, even if the view filters out what holds it */
+  function unfoldAround(element) {
+    for (
+      let fold = element;
+      (fold = /** @type {any} */ (fold.parentElement?.closest("details")));
+    ) {
+      fold.classList.add("revealed");
+      fold.setAttribute("open", "");
+    }
+  }
+
   /** @param {ParentNode} parent */
   function reverseRows(parent) {
     for (const each of [parent, ...Dom.all(parent, GROUP)]) {
@@ -155,13 +166,7 @@ const Transcript = (() => {
       const element = steps.get(step);
       if (!element) return;
       element.classList.add("revealed");
-      for (
-        let group = element;
-        (group = /** @type {any} */ (group.parentElement?.closest(GROUP)));
-      ) {
-        group.classList.add("revealed");
-        group.setAttribute("open", "");
-      }
+      unfoldAround(element);
       if (open && element.matches("details")) await StepBodies.open(element);
       return element;
     }
@@ -216,5 +221,5 @@ const Transcript = (() => {
     };
   }
 
-  return { GROUP, create, placeOf };
+  return { GROUP, create, placeOf, unfoldAround };
 })();

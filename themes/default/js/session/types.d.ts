@@ -8,7 +8,7 @@ interface TranscriptIndex {
   tools: number[];
   prompts: number[];
   failures: number[];
-  /** Each subagent, and the step under which it opens. */
+  /** Each subagent, and the step under which it opens: `steps` if no call started it. */
   subagents: [key: string, step: number][];
 }
 
@@ -67,6 +67,10 @@ interface StepHit {
   part: number;
   /** Which of the part's matches it is. */
   nth: number;
+  /** The match and the text beside it. */
+  passage: string;
+  /** Its step passes a message to or from a subagent. */
+  isRelay?: boolean;
   /** If `step` is a subagent's: the way down to it, from the page's own transcript. */
   via?: { step: number; key: string }[];
 }
@@ -114,6 +118,5 @@ declare const Anser: {
 
 declare const mermaid: {
   initialize(options: object): void;
-  parse(source: string, options: { suppressErrors: true }): Promise<unknown>;
   render(id: string, source: string): Promise<{ svg: string }>;
 };

@@ -1,4 +1,4 @@
-/* global Dom, Keys, Page, Prefs, StepBodies, Toast, Transcript, t, tn */
+/* global Dom, Keys, Nearby, Prefs, StepBodies, Toast, Transcript, t, tn */
 "use strict";
 
 /** The View menu: layout, filters and order. They are kept for every session. */
@@ -41,17 +41,10 @@ const ViewOptions = (() => {
     /** @type {Set<HTMLElement>} */
     const opened = new Set();
     let streaming = false;
-    const observer = new IntersectionObserver(
-      (entries) => {
-        for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-          const step = /** @type {HTMLElement} */ (target);
-          observer.unobserve(step);
-          opened.add(step);
-          Page.reportFailure(StepBodies.open(step));
-        }
-      },
-      { rootMargin: "800px 0px" },
-    );
+    const observer = Nearby.observer((step) => {
+      opened.add(step);
+      return StepBodies.open(step);
+    });
     function watch() {
       for (const fold of Dom.all(transcript.container, `:is(${Transcript.GROUP}):not([open])`)) {
         opened.add(fold);
@@ -181,7 +174,12 @@ const ViewOptions = (() => {
     const menu = el(
       "details",
       { class: "menu end view-menu" },
-      el("summary", { class: "button quiet small" }, t("View")),
+      el(
+        "summary",
+        { class: "button quiet small", "aria-label": t("View") },
+        Dom.icon("filter"),
+        el("span", null, t("View")),
+      ),
       el("div", { class: "menu-panel" }, shown, arranged),
     );
 
