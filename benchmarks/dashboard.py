@@ -8,13 +8,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from agentsite.analysis.measure import Analyst
-from agentsite.render.session import SessionRenderer
-from agentsite.render.theme import Theme
 from tests.render.dashboard.invented import invent, summaries_of
-from tests.render.dashboard.reading import Shown
-from tests.support.browser import DESKTOP, file_url, visit
-from tests.support.summaries import NOW, SETTINGS, lists_of
+from tests.support.browser import DESKTOP, file_url
+from tests.support.summaries import NOW, lists_of
 
 YEAR = 365 * 86_400
 ROUNDS = 5
@@ -107,35 +103,15 @@ def time_pages(browser, site):
         time_changes(browser, site + view, states)
 
 
-def write_recent_prose(families, summaries, files):
-    by_key = {summary.key: summary for summary in summaries}
-    renderer = SessionRenderer(Theme(SETTINGS), Analyst(SETTINGS, NOW))
-    for family in families:
-        if (by_key[family[0].key].ended_at or 0) > NOW - 32 * 86_400:
-            renderer.render(family, [by_key[session.key] for session in family], files)
-
-
-def time_trends(browser, site):
-    page = browser.new_page(viewport=DESKTOP)
-    page.goto(site + "trends.html#range=30&term=fix|fixes&term=flaky", timeout=0)
-    page.wait_for_selector("[data-panel=mentions]", timeout=0)
-    milliseconds = page.evaluate("performance.now()")
-    visit(page, site + "index.html#range=30")
-    print(f"open trends of {Shown(page).count('Sessions')} sessions: {milliseconds:.0f} ms")
-
-
 def main(count):
     families = invent(count, lambda chance: NOW - 86_400 - chance.uniform(0, YEAR), projects=80)
     summaries = summaries_of(families)
     slots = sum(len(summary.slots) for summary in summaries)
     print(f"{count:,} sessions, {len(summaries) - count:,} subagents, {slots:,} slots")
     files = lists_of(summaries)
-    write_recent_prose(families, summaries, files)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        site = file_url(files.save(Path(folder)))
-        time_pages(browser, site)
-        time_trends(browser, site)
+        time_pages(browser, file_url(files.save(Path(folder))))
 
 
 if __name__ == "__main__":

@@ -185,3 +185,12 @@ def test_the_fingerprint_does_not_import_the_catalogue():
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed.split() == [version("genai-prices"), "False"]
+
+
+@pytest.mark.parametrize(
+    ("model", "is_low"), [("claude-opus-4-6", False), ("claude-haiku-4-5", True)]
+)
+def test_fast_mode_without_a_rate_of_its_own_marks_the_cost_as_low(model, is_low):
+    request = Request(at=START, model=model, step=1, output=1000, fast=True)
+    summary = measure(ask(), say(), requests=[request])
+    assert (summary.cost_usd > 0, summary.total_cost_is_low) == (True, is_low)

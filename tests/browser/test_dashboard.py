@@ -6,7 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from agentsite.model import Prompt, Reply, ToolCall
+from agentsite.config import Settings
+from agentsite.model import Prompt, Reply, Request, ToolCall
 from tests.browser.test_encrypted_site import encrypt, unlock
 from tests.render.dashboard.reading import Shown, expect_lead, panel, state_of
 from tests.support.browser import PHONE, assert_accessible, assert_fits_width, file_url, visit
@@ -14,6 +15,7 @@ from tests.support.lists import press
 from tests.support.sessions import make_session
 from tests.support.summaries import (
     MARKUP,
+    MODEL,
     key_of,
     lists_of,
     markup_sessions,
@@ -77,6 +79,32 @@ def test_the_overview_opens_on_the_latest_month_and_steps_through_others(folder,
     expect(period(page)).to_have_text("June 2026")
 
 
+def test_a_shared_site_and_one_of_a_single_day_open_on_all_time(tmp_path, page):
+    shared = lists_of(summarise(sample_sessions()), shared=True)
+    visit(page, file_url(shared.save(tmp_path / "shared")) + "cost.html")
+    expect_lead(page, "All time")
+    visit(page, file_url(lists_of(summarise([talk("One")])).save(tmp_path / "one")) + "index.html")
+    expect(panel(page, "timeline")).to_contain_text("12:00")
+    expect(panel(page, "calendar")).to_have_count(0)
+
+
+def test_the_calendar_names_months_in_the_language_of_the_site(tmp_path, page):
+    site = lists_of(summarise(sample_sessions()), Settings(timezone="UTC", language="zh-Hans"))
+    visit(page, file_url(site.save(tmp_path)) + "index.html")
+    headings = panel(page, "calendar").locator("text", has_text="月").all_text_contents()
+    assert headings[-7:] == ["2026年1月", "2月", "3月", "4月", "5月", "6月", "7月"]
+
+
+def test_a_cost_without_input_tokens_is_said_to_be_too_low(tmp_path, page):
+    session = talk("Partial")
+    session.requests = [Request(at=None, model=MODEL, step=1, output=1000, output_only=True)]
+    site = file_url(lists_of(summarise([session])).save(tmp_path))
+    visit(page, site + "cost.html")
+    expect(page.locator(".notice")).to_contain_text("1 session leaves out input tokens")
+    visit(page, site + "sessions.html")
+    expect(page.locator("td.cell-cost")).to_have_text("$0.02+")
+
+
 def test_filters_are_chips_and_follow_the_reader_to_other_pages(site, page):
     visit(page, site + "index.html")
     period(page).click()
@@ -85,7 +113,7 @@ def test_filters_are_chips_and_follow_the_reader_to_other_pages(site, page):
     page.get_by_label("Automated sessions").uncheck()
     page.locator("summary", has_text="Project").click()
     page.get_by_role("checkbox", name="shop").check()
-    expect(page.locator(".dash-active .chip")).to_have_count(3)
+    expect(page.locator(".active-filters .chip")).to_have_count(3)
     page.get_by_role("navigation", name="Site").get_by_role("link", name="Health").click()
     expect_lead(page, "Last 90 days: 1 of 3 sessions completed. 2 need a look.")
     page.get_by_role("main").get_by_role("link", name="What keeps going wrong").click()
@@ -120,7 +148,7 @@ def test_empty_states_offer_a_way_out(site, page):
     press(page, "Show July 2026")
     expect_lead(page, "July 2026")
     visit(page, site + "index.html#project=gone&day=nonsense&view=what&by=never")
-    press(page, "Clear the filters")
+    press(page, "Clear filters")
     expect_lead(page, "July 2026")
 
 

@@ -68,7 +68,7 @@ def test_links_from_other_pages_filter_by_the_sites_own_clock(listing):
     # Docs ran at 22:30 UTC on Friday the 10th, which is Saturday in Berlin.
     for state, titles, chip in [
         ("day=2026-07-11", ["Docs"], "On 11 Jul 2026"),
-        ("weekday=5&hour=0", ["Docs"], "Saturday"),
+        ("weekday=5&hour=0", ["Docs"], "Sat"),
         (f"keys={key_of('Helper')},{key_of('Cart')}", ["Helper", "Cart"], "2 chosen sessions"),
         ("model=claude-haiku-4-5", ["Helper"], "Model: claude-haiku-4-5"),
         ("agent=other", ["Docs"], "Agent: Other"),

@@ -4,26 +4,17 @@ const assert = require("node:assert/strict");
 const { test } = require("node:test");
 const { load } = require("./load.js");
 
-const parts = [
-  "days",
-  "periods",
-  "axis",
-  "sums",
-  "units",
-  "csv",
-  "terms",
-  "overlap",
-  "digest-content",
-];
+const parts = ["periods", "axis", "sums", "units", "csv", "terms", "overlap", "digest-content"];
 const scripts = load([
   "core/format.js",
   "core/strings.js",
+  "lists/days.js",
   ...parts.map((p) => `dashboard/${p}.js`),
 ]);
-const { DashAxes, DashCsv, DashDays, DashDigestContent, DashOverlap, DashPeriods } = scripts;
+const { DashAxes, DashCsv, Days, DashDigestContent, DashOverlap, DashPeriods } = scripts;
 const { DashSum, DashTerms, DashUnits } = scripts;
 
-const day = DashDays.parse;
+const day = Days.parse;
 const read = (hash) => DashPeriods.read(new URLSearchParams(hash), day("2026-08-19"));
 
 function seeded(seed) {

@@ -14,7 +14,9 @@ Map.groupBy ??= (items, keyOf) => {
   return groups;
 };
 
-const { ListRows } = load(["filters", "order", "rows"].map((name) => `browser/list-${name}.js`));
+const { ListRows } = load(
+  ["days", "list-filters", "list-order", "list-rows"].map((name) => `lists/${name}.js`),
+);
 
 const NOW = 1_000_000;
 const hourOf = (text) => Date.parse(`${text}:00Z`) / 3_600_000;

@@ -13,7 +13,8 @@ from tests.support.browser import unavailable
 NAME_THOSE_THAT_DIFFER = """
 const tree = (source) => JSON.stringify(
   require("acorn").parse(source, { ecmaVersion: "latest" }),
-  (key, value) => (key === "start" || key === "end" ? undefined : value),
+  (key, value) =>
+    key === "start" || key === "end" || typeof value === "bigint" ? undefined : value,
 );
 for (const [name, before, after] of JSON.parse(require("fs").readFileSync(0, "utf8"))) {
   if (tree(before) !== tree(after)) console.log(name);

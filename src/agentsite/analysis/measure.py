@@ -19,7 +19,7 @@ from agentsite.analysis.trace import trace_session
 from agentsite.analysis.turns import measure_turns
 from agentsite.analysis.work import Work
 from agentsite.config import Settings
-from agentsite.model import Session
+from agentsite.model import Request, Session
 from agentsite.model.steps import SessionKey
 
 EXCERPT_LENGTH = 180
@@ -62,6 +62,10 @@ class Analyst:
             rates.append(prices.rates(request, at) if prices else None)
         return rates
 
+    def _lacks_fast_rates(self, request: Request) -> bool:
+        prices = self._prices.get(request.model)
+        return prices is not None and (tariff := prices.tariff(request.at)).fast == tariff.standard
+
     def _summarise(self, session: Session, assignments: dict[SessionKey, str]) -> Summary:
         trace = trace_session(session)
         activity = Activity(trace)
@@ -80,6 +84,7 @@ class Analyst:
         cost = known_sum(costs)
         unpriced = {slot.model or UNNAMED_MODEL for slot in slots if slot.unpriced_requests}
         input_unrecorded = _input_unrecorded(session)
+        underpriced = any(self._lacks_fast_rates(each) for each in session.requests if each.fast)
         return Summary(
             key=session.key,
             id=session.id,
@@ -119,7 +124,7 @@ class Analyst:
             total_cost_usd=cost,
             unpriced_models=sorted(unpriced),
             input_unrecorded=input_unrecorded,
-            total_cost_is_low=bool(unpriced) or input_unrecorded != "none",
+            total_cost_is_low=bool(unpriced) or underpriced or input_unrecorded != "none",
             context_window=context.window,
             pull_requests=session.pull_requests,
             health=assess_health(trace, judge_outcome(trace, state), failures, work, context),

@@ -95,7 +95,7 @@ class PriceList:
 
 def _overridden(listed: ModelPrices | None, override: PriceOverride) -> ModelPrices:
     """What the override leaves out keeps the catalogue's ratio to the input rate, if it has one."""
-    tariff = listed.tariffs[-1][0] if listed else None
+    tariff = listed.tariff(None) if listed else None
     if tariff and tariff.standard[0].input:
         usual = tariff.standard[0].scaled(override.input / tariff.standard[0].input)
         usual_fast = tariff.fast[0].input / tariff.standard[0].input

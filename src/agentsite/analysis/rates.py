@@ -70,13 +70,16 @@ class ModelPrices(Struct, array_like=True, frozen=True):
     tariffs: list[list[Tariff]]
     context_window: int | None = None
 
-    def rates(self, request: Request, at: float | None) -> Rates:
-        """The rates for the whole request. With no time, the latest ones."""
+    def tariff(self, at: float | None) -> Tariff:
+        """With no time, the latest one."""
         if at is None:
-            tariff = self.tariffs[-1][0]
-        else:
-            day = self.tariffs[bisect_right(self.dates, at)]
-            tariff = day[bisect_right(self.hours, at % DAY_SECONDS)]
+            return self.tariffs[-1][0]
+        day = self.tariffs[bisect_right(self.dates, at)]
+        return day[bisect_right(self.hours, at % DAY_SECONDS)]
+
+    def rates(self, request: Request, at: float | None) -> Rates:
+        """The rates for the whole request."""
+        tariff = self.tariff(at)
         bands = tariff.fast if request.fast else tariff.standard
         # Counts that add up several requests have no context, and so never reach a band.
         context = request.context or 0

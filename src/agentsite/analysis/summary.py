@@ -298,7 +298,7 @@ class Summary(Struct, kw_only=True, array_like=True, gc=False):
     unpriced_models: list[str]
     # Of how many requests the log has only the output. Tokens and cost are then too low.
     input_unrecorded: Literal["none", "some", "all"]
-    # The total leaves out an unpriced model or unrecorded input, its own or a subagent's.
+    # The total lacks a model's price, a premium for fast mode, or unrecorded input.
     total_cost_is_low: bool
     # The size in tokens that its largest prompt had to fit in.
     context_window: int | None

@@ -43,4 +43,4 @@ def plain_text(markdown: str, limit: int) -> str:
 
 def _unmarked(match: re.Match[str]) -> str:
     inner = match[match.lastindex or 0]
-    return inner if match.lastindex == 1 else inner.replace("`", "")
+    return inner if match.lastindex == 1 else _INLINE_MARKUP.sub(_unmarked, inner).replace("`", "")

@@ -40,14 +40,13 @@ def _read_all(found: Sequence[FoundFile], confined: bool) -> list[GuideFile]:
 
     Only the user's global files may lead out of their folder, as to a repository of dotfiles.
     """
+    allowed = {(each.guide.kind, os.path.basename(each.path)) for each in found}
+    allowed.add(("instructions", "AGENTS.md"))
     by_target: dict[str, GuideFile] = {}
     for guide, path, _ in found:
         name = guide.name.split("/")[-2] if guide.kind == "skills" else guide.name
         target = resolved_inside(path, guide.folder) if confined else os.path.realpath(path)
-        names = {os.path.basename(each.path) for each in found if each.guide.kind == guide.kind}
-        if guide.kind == "instructions":
-            names.add("AGENTS.md")
-        if not target or os.path.basename(target) not in names:
+        if not target or (guide.kind, os.path.basename(target)) not in allowed:
             by_target[path] = GuideFile(guide.kind, name, unread="link")
         elif target in by_target:
             by_target[target].aliases += [name] * (name != by_target[target].name)

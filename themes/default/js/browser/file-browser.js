@@ -1,4 +1,4 @@
-/* global Chunks, Dom, FacetMenu, FileHistory, FileIndex, Format, Keys, Labels, ListControls, ListStates, ListWords, ListedSessions, Page, SessionParts, VirtualRows, Widgets, t, tn */
+/* global Chunks, Dom, FacetMenu, FileHistory, FileIndex, Format, Keys, Labels, ListControls, ListStates, ListedSessions, Page, VirtualRows, Widgets, t, tn */
 "use strict";
 
 // The Files view: which sessions touched this file?
@@ -9,11 +9,7 @@
     const params = new URLSearchParams(state.params);
     params.set("in", file.project);
     params.set("file", file.path);
-    const link = el(
-      "a",
-      { class: "path", href: `#${params}`, title: file.path, "data-main": true },
-      SessionParts.path(file.path),
-    );
+    const link = Widgets.path(file.path, { href: `#${params}`, "data-main": true });
     const project = () => el("span", { class: "truncate" }, Labels.project(file.project));
     const byline = el(
       "div",
@@ -40,7 +36,7 @@
     const labels = {
       path: t("File"),
       project: t("Project"),
-      date: t("Last session"),
+      date: t("Last active"),
       sessions: t("Sessions"),
       reads: t("Reads"),
       edits: t("Edits"),
@@ -58,15 +54,10 @@
 
   /** @type {(files: Map<string, TouchedFile>, state: ListState) => DomChild} */
   function projectChoices(files, state) {
-    const others = new URLSearchParams({ q: state.get("q"), show: state.get("show") });
-    const chosen = ["project", "not-project"].flatMap((name) => state.params.getAll(name));
-    const options = FacetMenu.tally(
-      FileIndex.select(files.values(), others),
-      (file) => [file.project],
-      Labels.project,
-      chosen,
-    );
-    return FacetMenu.choices("project", options, state);
+    /** @param {URLSearchParams} others */
+    const count = (others) =>
+      FacetMenu.tally(FileIndex.select(files.values(), others), (file) => [file.project]);
+    return FacetMenu.choices("project", state, count, Labels.project);
   }
 
   /** @type {(files: Map<string, TouchedFile>, state: ListState) => HTMLElement} */
@@ -88,7 +79,7 @@
     return empty(
       t("No files match these filters"),
       t("Only files that an agent’s own tools read or edited are known."),
-      button(t("Clear filters"), clear),
+      ListControls.clearButton(clear),
     );
   }
 
@@ -133,15 +124,8 @@
 
     function draw() {
       const found = FileIndex.sorted(FileIndex.select(files.values(), state.params), state.params);
-      const chips = [...state.params]
-        .filter(([name]) => name === "project" || name === "not-project")
-        .map(([name, value]) =>
-          Widgets.removableChip(ListWords.describe(name, value, []) ?? "", () =>
-            state.change((params) => params.delete(name, value)),
-          ),
-        );
       Dom.find(root, "[data-file-count]").textContent = tn("{n} file", "{n} files", found.length);
-      Dom.fill(active, chips);
+      Dom.fill(active, ListControls.filterChips(state, []));
       Dom.fill(afterword, !found.length && nothingFound(files, state));
       for (const update of [text.update, scope.update, updateHead]) update();
       table.hidden = !found.length;

@@ -1,4 +1,4 @@
-/* global Dialog, Dom, Format, Labels, ListControls, SessionParts, Site, Widgets, t, tn */
+/* global Dialog, Dom, Format, Labels, ListControls, Site, Widgets, t, tn */
 "use strict";
 
 /** The sessions that touched one file, with a link to each edit and read. */
@@ -58,16 +58,10 @@ const FileHistory = (() => {
       class: "wide",
       body: [
         Dom.el("p", { class: "muted file-summary" }, summary.filter(Boolean).join(" · ")),
-        ListControls.revealing(file.touches, drawTouch, {
-          count: FIRST_SESSIONS,
-          label: (n) => t("{n} more", { n }),
-        }),
+        ListControls.revealing(file.touches, FIRST_SESSIONS, drawTouch),
       ],
     });
-    const heading = Dom.find(dialog, "h2");
-    heading.className = "path";
-    heading.title = file.path;
-    Dom.fill(heading, SessionParts.path(file.path));
+    Dom.fill(Dom.find(dialog, "h2"), Widgets.path(file.path));
     return dialog;
   }
 

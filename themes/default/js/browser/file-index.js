@@ -52,24 +52,12 @@ const FileIndex = (() => {
         file.removed += removed;
       }
     }
-    const ownerOf = owners(sessions);
+    // What a subagent touched counts for the session that it worked for.
+    const { rootOf } = ListRows.subagentForest(sessions);
     for (const file of files.values()) {
-      file.sessions = new Set(file.touches.map(({ session }) => ownerOf.get(session))).size;
+      file.sessions = new Set(file.touches.map(({ session }) => rootOf.get(session))).size;
     }
     return files;
-  }
-
-  /**
-   * What a subagent touched counts for the session that it worked for.
-   * @param {ListedSession[]} sessions
-   */
-  function owners(sessions) {
-    const { order, parentOf } = ListRows.subagentForest(sessions);
-    /** @type {Map<ListedSession | undefined, ListedSession>} */
-    const ownerOf = new Map();
-    for (const session of order)
-      ownerOf.set(session, ownerOf.get(parentOf.get(session)) ?? session);
-    return ownerOf;
   }
 
   /**
@@ -77,15 +65,14 @@ const FileIndex = (() => {
    * @param {URLSearchParams} params
    */
   function select(files, params) {
-    const [kept, dropped] = [params.getAll("project"), params.getAll("not-project")];
+    const keeps = ListFilters.valueTest(params, "project");
     const query = params.get("q")?.replaceAll("\\", "/");
     const holdsWords = ListFilters.wordTest(query ?? "");
     const withRead = params.get("show") === "all";
     return [...files].filter(
       ({ project, path, edits }) =>
         (withRead || edits > 0) &&
-        (!kept.length || kept.includes(project)) &&
-        !dropped.includes(project) &&
+        keeps([project]) &&
         (!query || holdsWords(path.replaceAll("\\", "/"))),
     );
   }

@@ -13,23 +13,21 @@ const ListToolbar = (() => {
     return group ?? (params.get("view") === "board" ? "status" : "");
   }
 
-  /**
-   * A facet's values, counted under all the other filters.
-   * @type {(facet: string, tree: SessionForest, state: ListState) => DomChild}
-   */
+  /** @type {(facet: string, tree: SessionForest, state: ListState) => DomChild} */
   function facetChoices(facet, tree, state) {
-    const others = new URLSearchParams(state.params);
-    const names = [facet, `not-${facet}`];
-    const chosen = names.flatMap((name) => others.getAll(name));
-    for (const name of names) others.delete(name);
-    const now = Date.now() / 1000;
-    const sessions = [...ListRows.select(tree, others, now).keys()];
-    const labelOf = (/** @type {string} */ value) => ListWords.valueLabel(facet, value, tree.order);
-    // Some models are used by subagents alone.
-    const counted =
-      facet === "model" ? tree.order.filter(ListFilters.matcher(others, now)) : sessions;
-    const options = FacetMenu.tally(counted, ListFilters.FACETS[facet], labelOf, chosen);
-    return FacetMenu.choices(facet, ListWords.inFacetOrder(facet, options), state);
+    /** @param {URLSearchParams} others */
+    function count(others) {
+      const now = Date.now() / 1000;
+      // Some models are used by subagents alone.
+      const counted =
+        facet === "model"
+          ? tree.order.filter(ListFilters.matcher(others, now))
+          : [...ListRows.select(tree, others, now).keys()];
+      return FacetMenu.tally(counted, ListFilters.FACETS[facet]);
+    }
+    return FacetMenu.choices(facet, state, count, (v) =>
+      ListWords.valueLabel(facet, v, tree.order),
+    );
   }
 
   /** @param {ListState} state */
@@ -41,21 +39,14 @@ const ListToolbar = (() => {
       const pressed = state.get("recent") === recent;
       return el("button", { onclick, "aria-pressed": pressed }, ListWords.recentLabel(hours));
     });
-    const [from, to] = ["from", "to"].map((name) =>
-      el("input", {
-        class: "field push",
-        type: "date",
-        value: state.get(name) || state.get("day"),
-      }),
+    const fields = ListControls.dateFields(
+      [
+        [t("From"), state.get("from") || state.get("day")],
+        [t("Until"), state.get("to") || state.get("day")],
+      ],
+      (from, to) => state.set({ from, to, day: "", recent: "" }, { push: false }),
     );
-    from.onchange = to.onchange = () =>
-      state.set({ from: from.value, to: to.value, day: "", recent: "" }, { push: false });
-    return [
-      presets,
-      el("hr"),
-      el("label", null, t("From"), from),
-      el("label", null, t("Until"), to),
-    ];
+    return [presets, el("hr"), fields];
   }
 
   /** @type {(name: string, label: string, state: ListState) => HTMLElement} */
@@ -76,10 +67,7 @@ const ListToolbar = (() => {
       ["only", t("Only")],
       ["hide", t("Leave out")],
     ];
-    const { element, update } = ListControls.segmented(name, label, choices, state);
-    element.addEventListener("click", update);
-    update();
-    return element;
+    return ListControls.segmented(name, label, choices, state).element;
   }
 
   /** @type {(facets: string[], tree: SessionForest, state: ListState) => void} */
@@ -123,12 +111,14 @@ const ListToolbar = (() => {
   /** @param {ListState} state */
   function arrangeChoices(state) {
     /** @type {Record<string, string>} */
-    const names = { ...ListWords.names(), "": t("Nothing"), date: t("Last active") };
-    Object.assign(names, {
+    const names = {
+      ...ListWords.names(),
+      "": t("Nothing"),
+      date: t("Last active"),
       title: t("Title"),
       active: t("Active time"),
       files: t("Lines changed"),
-    });
+    };
     const columns = Object.keys(ListRows.COLUMNS);
     /** @type {(heading: string, values: string[], current: string, choose: (value: string) => void) => DomChild} */
     const section = (heading, values, current, choose) => [
@@ -149,17 +139,6 @@ const ListToolbar = (() => {
       ),
       sort: section(t("Sort by"), columns, column, (sort) => state.set({ sort, order: "" })),
     };
-  }
-
-  /** @type {(sessions: ListedSession[], state: ListState) => DomChild} */
-  function activeChips(sessions, state) {
-    const chips = [...state.params].flatMap(([name, value]) => {
-      const label = ListWords.describe(name, value, sessions);
-      const remove = () => state.change((params) => params.delete(name, value));
-      return label ? [Widgets.removableChip(label, remove)] : [];
-    });
-    const clear = () => state.change(ListFilters.clear);
-    return [chips, chips.length > 1 && Widgets.button(t("Clear all"), clear, "quiet small")];
   }
 
   /**
@@ -187,15 +166,8 @@ const ListToolbar = (() => {
     more.onclick = () =>
       openMore(["outcome", "ending", "machine"].filter(varies), treeNow(), state);
 
-    const unfold = Widgets.button(
-      [icon("filter"), t("Filters")],
-      () => (unfold.ariaExpanded = String(unfold.ariaExpanded === "false")),
-      "phone-only",
-    );
-    unfold.ariaExpanded = "false";
-
     const groupLabel = el("span");
-    /** @type {[string, DomChild][]} */
+    /** @type {[string, string][]} */
     const layouts = [
       ["", t("List")],
       ["board", t("Board")],
@@ -206,7 +178,7 @@ const ListToolbar = (() => {
       "div",
       { class: "toolbar list-toolbar" },
       text.element,
-      unfold,
+      ListControls.filtersButton(),
       el(
         "div",
         { class: "chips facets" },
@@ -231,7 +203,13 @@ const ListToolbar = (() => {
       starred.ariaPressed = String(state.get("starred") === "only");
       const name = names[groupingOf(state.params)];
       groupLabel.textContent = name ? t("Group: {name}", { name }) : t("Group");
-      Dom.fill(active, activeChips(treeNow().order, state));
+      const chips = ListControls.filterChips(state, treeNow().order);
+      const clear = () => state.change(ListFilters.clear);
+      Dom.fill(
+        active,
+        chips,
+        chips.length > 1 && Widgets.button(t("Clear all"), clear, "quiet small"),
+      );
     }
     return { elements: [toolbar, active], update, focusText: () => text.input.focus() };
   }

@@ -23,7 +23,7 @@ Page.register("browser/projects", (root, signal) => {
     const holdsWords = ListFilters.wordTest(state.get("q"));
     const found = rows.filter(({ element }) => holdsWords(Dom.find(element, "td").textContent));
     const sorted = ListOrder.sorted(found, columns, state.params);
-    const clear = Widgets.button(t("Clear the filter"), () => state.set({ q: "" }));
+    const clear = ListControls.clearButton(() => state.set({ q: "" }));
     Dom.fill(
       Dom.find(table, "tbody"),
       sorted.map(({ element }) => element),

@@ -37,11 +37,12 @@ const SessionBoard = (() => {
 
     /** @type {(group: SessionGroup, facet: string, length: number) => HTMLElement} */
     function column(group, facet, length) {
-      const cards = ListControls.revealing(group.members, (session) => card(session, group), {
-        count: lengths.get(group.value) ?? length,
-        label: (n) => t("{n} more", { n }),
-        onMore: (count) => lengths.set(group.value, count),
-      });
+      const cards = ListControls.revealing(
+        group.members,
+        lengths.get(group.value) ?? length,
+        (session) => card(session, group),
+        (count) => lengths.set(group.value, count),
+      );
       return el(
         "section",
         { class: "board-column" },
@@ -68,11 +69,12 @@ const SessionBoard = (() => {
       show(groups, facet) {
         const focused = Dom.all(element, ".board-card:focus-within")[0]?.dataset.key;
         const length = FIRST_CARDS[groups.length > COLUMNS_IN_A_ROW ? "wrapped" : "oneRow"];
-        const columns = ListControls.revealing(groups, (group) => column(group, facet, length), {
-          count: columnCount,
-          label: (n) => t("{n} more", { n }),
-          onMore: (count) => (columnCount = count),
-        });
+        const columns = ListControls.revealing(
+          groups,
+          columnCount,
+          (group) => column(group, facet, length),
+          (count) => (columnCount = count),
+        );
         Dom.fill(element, columns);
         if (focused) focusRow(focused);
       },

@@ -1,4 +1,4 @@
-/* global CurationActions, Dom, Format, HiddenSessions, Keys, ListFilters, ListRows, ListStates, ListToolbar, ListWords, ListedSessions, Page, SessionBoard, SessionTable, Site, Widgets, t */
+/* global CurationActions, Dom, Format, HiddenSessions, Keys, ListControls, ListFilters, ListRows, ListStates, ListToolbar, ListWords, ListedSessions, Page, SessionBoard, SessionTable, Site, Widgets, t */
 "use strict";
 
 // The session list, on its own page and on each project's.
@@ -22,7 +22,7 @@
       q
         ? t("The filter box looks only at titles, projects and branches.")
         : order[0].endedAt !== null && t("Latest activity: {date}.", { date: latest }),
-      button(t("Clear filters"), () => state.change(ListFilters.clear)),
+      ListControls.clearButton(() => state.change(ListFilters.clear)),
       q && Dom.el("a", { class: "button", href: search }, t("Search everything")),
     );
   }

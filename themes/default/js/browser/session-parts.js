@@ -3,17 +3,6 @@
 
 /** The pieces that a session's row, card and preview share. */
 const SessionParts = (() => {
-  /** @type {Record<string, Tone>} */
-  const TONES = {
-    needs_you: "blue",
-    running: "green",
-    unclean: "amber",
-    unreadable: "red",
-    interrupted: "amber",
-    abandoned: "amber",
-    errored: "red",
-  };
-
   /** @param {ListedSession} session */
   const link = ({ key, title }) =>
     Dom.el(
@@ -25,6 +14,7 @@ const SessionParts = (() => {
   /** What is out of the ordinary about it. */
   function badges(/** @type {ListedSession} */ session) {
     const { badge } = Widgets;
+    const { TONES } = Labels;
     const { status, outcome, unreadable } = session;
     const isLive = status === "needs_you" || status === "running";
     return [
@@ -41,15 +31,16 @@ const SessionParts = (() => {
 
   /** With its subagents. Unknown is never shown as nothing spent. */
   function cost(/** @type {ListedSession} */ session) {
-    const { cost: own, totalCost, unpriced } = session;
+    const { cost: own, totalCost, totalCostIsLow, unpriced } = session;
     const hints = [
       own !== totalCost && t("{cost} without its subagents", { cost: Format.money(own) }),
       unpriced && tn("{n} model unpriced", "{n} models unpriced", unpriced),
       !unpriced && totalCost === null && t("Not recorded by this agent"),
+      !unpriced && totalCostIsLow && t("Some usage has no price, or was not recorded"),
     ];
     const title = hints.filter(Boolean).join(". ") || null;
     if (totalCost !== null)
-      return Dom.el("span", { title }, Format.money(totalCost), unpriced > 0 && "+");
+      return Dom.el("span", { title }, Format.money(totalCost), totalCostIsLow && "+");
     return Dom.el("span", { class: "muted", title }, unpriced ? t("Unpriced") : Format.UNKNOWN);
   }
 
@@ -64,21 +55,17 @@ const SessionParts = (() => {
 
   /** @type {(facet: string, group: SessionGroup) => DomChild} */
   const groupHeading = (facet, group) => [
-    facet === "status" && Dom.el("span", { class: `dot ${TONES[group.value] ?? ""}` }),
+    facet === "status" && Dom.el("span", { class: `dot ${Labels.TONES[group.value] ?? ""}` }),
     Dom.el(
       "strong",
       { class: "truncate" },
-      ListWords.valueLabel(facet, group.value, group.members),
+      facet === "grade"
+        ? Labels.grade(group.value)
+        : ListWords.valueLabel(facet, group.value, group.members),
     ),
     Dom.el("span", { class: "caption" }, ListWords.countLabel(group)),
     group.cost !== null && Dom.el("span", { class: "caption" }, Format.money(group.cost)),
   ];
 
-  /** The file's name stays whole, and its folder gives way. */
-  function path(/** @type {string} */ full) {
-    const cut = Math.max(full.lastIndexOf("/"), full.lastIndexOf("\\"), 0);
-    return [Dom.el("span", null, full.slice(0, cut)), Dom.el("b", null, full.slice(cut))];
-  }
-
-  return { link, badges, cost, byline, groupHeading, path };
+  return { link, badges, cost, byline, groupHeading };
 })();

@@ -56,11 +56,7 @@ const SessionPreview = (() => {
       .filter((touch) => touch[3].length)
       .sort((a, b) => b[1] + b[2] - a[1] - a[2]);
     const items = changed.slice(0, FILES_SHOWN).map(([path, added, removed, [step]]) => {
-      const link = Dom.el(
-        "a",
-        { class: "path", href: Site.sessionUrl(key, step) },
-        SessionParts.path(path),
-      );
+      const link = Widgets.path(path, { href: Site.sessionUrl(key, step) });
       return Dom.el("li", null, link, Widgets.lineCounts(added, removed));
     });
     const rest = changed.length - items.length;

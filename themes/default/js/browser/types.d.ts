@@ -9,6 +9,7 @@ interface SessionForest {
   order: ListedSession[];
   parentOf: Map<ListedSession, ListedSession>;
   childrenOf: Map<ListedSession, ListedSession[]>;
+  rootOf: Map<ListedSession, ListedSession>;
 }
 
 interface SessionCounts {
@@ -39,12 +40,6 @@ interface GroupListRow {
 }
 
 type ListRow = SessionListRow | GroupListRow;
-
-interface FacetOption {
-  value: string;
-  label: string;
-  count: number;
-}
 
 type ListState = ReturnType<typeof ListStates.create>;
 

@@ -1,4 +1,4 @@
-/* global Appearance, Dom, Page, t */
+/* global Appearance, Dom, Page, Widgets, t */
 "use strict";
 
 // The controls of templates/partials/appearance_menu.html.
@@ -8,15 +8,14 @@ Page.register("*", (root, signal) => {
 
   /** @type {(name: AppearanceName, heading: string, choices: [string | null, string][]) => DomChild} */
   function segmented(name, heading, choices) {
-    const buttons = choices.map(([choice, label]) => {
-      const button = Dom.el("button", { onclick: () => Appearance.choose(name, choice) }, label);
-      refreshers.push(() => (button.ariaPressed = String(Appearance.chosen(name) === choice)));
-      return button;
-    });
-    return [
-      Dom.el("div", { class: "menu-heading", "aria-hidden": "true" }, heading),
-      Dom.el("div", { class: "segmented", role: "group", "aria-label": heading }, buttons),
-    ];
+    const { element, update } = Widgets.segmented(
+      heading,
+      choices,
+      () => Appearance.chosen(name),
+      (choice) => Appearance.choose(name, choice),
+    );
+    refreshers.push(update);
+    return [Dom.el("div", { class: "menu-heading", "aria-hidden": "true" }, heading), element];
   }
 
   /** @type {(label: string, name: "contrast" | "motion", value: string, isOn: () => boolean) => DomChild} */

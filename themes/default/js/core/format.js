@@ -9,6 +9,7 @@ const Format = (() => {
     date: "{day} {month} {year}",
     monthAndDay: "{day} {month}",
     yearAndMonth: "{month} {year}",
+    month: "{month}",
     beforeTime: ", ",
     compactUnits: ["", "k", "M", "B", "T"],
     compactStep: 1000,
@@ -96,8 +97,8 @@ const Format = (() => {
   }
 
   /**
-   * @param {string} day "2026-08-19", which gives "19 Aug 2026", "19 Aug" or "Aug 2026"
-   * @param {"date" | "monthAndDay" | "yearAndMonth"} [parts]
+   * @param {string} day "2026-08-19", which gives "19 Aug 2026", "19 Aug", "Aug 2026" or "Aug"
+   * @param {"date" | "monthAndDay" | "yearAndMonth" | "month"} [parts]
    */
   function dayLabel(day, parts = "date") {
     const [year, month, dayOfMonth] = day.split("-").map(Number);

@@ -33,8 +33,22 @@ const Labels = (() => {
     empty: t("No conversation"),
   });
 
+  /** @type {Record<string, Tone>} of statuses and outcomes that are out of the ordinary */
+  const TONES = {
+    needs_you: "blue",
+    running: "green",
+    unclean: "amber",
+    unreadable: "red",
+    interrupted: "amber",
+    abandoned: "amber",
+    errored: "red",
+  };
+
+  /** @param {string | null} letter */
+  const grade = (letter) => (letter ? t("Grade {grade}", { grade: letter }) : t("Not graded"));
+
   /** @param {string | null} name */
   const project = (name) => name || t("Unknown project");
 
-  return { status, outcome, ending, project };
+  return { TONES, status, outcome, ending, grade, project };
 })();

@@ -1,4 +1,4 @@
-/* global Dom, Format, t */
+/* global Dom, Format, Labels, t */
 "use strict";
 
 /** Small shared pieces. templates/partials/ui.html has those that are also made at build time. */
@@ -9,7 +9,7 @@ const Widgets = (() => {
 
   /** @param {string | null} letter */
   function grade(letter) {
-    const title = letter ? t("Grade {grade}", { grade: letter }) : t("Not graded");
+    const title = Labels.grade(letter);
     return Dom.el("span", { class: "grade", "data-grade": letter, title }, letter ?? "–");
   }
 
@@ -50,6 +50,39 @@ const Widgets = (() => {
       Dom.icon("close"),
     );
 
+  /**
+   * One choice of a few. `update` marks the one that `current` gives.
+   * @template Value
+   * @param {string} label
+   * @param {[Value, string][]} choices
+   * @param {() => Value} current
+   * @param {(value: Value) => void} choose
+   */
+  function segmented(label, choices, current, choose) {
+    const buttons = choices.map(([value, text]) =>
+      Dom.el("button", { onclick: () => (choose(value), update()) }, text),
+    );
+    const update = () =>
+      buttons.forEach((each, i) => (each.ariaPressed = String(choices[i][0] === current())));
+    update();
+    const attributes = { class: "segmented", role: "group", "aria-label": label };
+    return { element: Dom.el("div", attributes, buttons), update };
+  }
+
+  /**
+   * A path whose folder gives way before its name does. With an `href`, it is a link.
+   * @type {(text: string, attributes?: DomAttributes) => HTMLElement}
+   */
+  function path(text, attributes) {
+    const cut = Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\"), 0);
+    const parts = [Dom.el("span", null, text.slice(0, cut)), Dom.el("b", null, text.slice(cut))];
+    return Dom.el(
+      attributes?.href ? "a" : "span",
+      { class: "path", title: text, ...attributes },
+      parts,
+    );
+  }
+
   /** @type {(label: string, value: string, note?: string, href?: string) => HTMLElement} */
   const tile = (label, value, note, href) =>
     Dom.el(
@@ -70,5 +103,16 @@ const Widgets = (() => {
       Dom.el("div", { class: "toolbar" }, waysOut),
     );
 
-  return { badge, grade, lineCounts, button, iconButton, removableChip, tile, empty };
+  return {
+    badge,
+    grade,
+    lineCounts,
+    button,
+    iconButton,
+    removableChip,
+    segmented,
+    path,
+    tile,
+    empty,
+  };
 })();

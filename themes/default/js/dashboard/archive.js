@@ -1,4 +1,4 @@
-/* global Chunks, DashDays, DashSlotSums, t */
+/* global Chunks, DashSlotSums, Days, t */
 "use strict";
 
 /** Loads the tables that the build wrote. */
@@ -22,7 +22,7 @@ const DashArchives = (() => {
     const days = new Set();
     for (const row of rows) {
       const hour = hours[row];
-      if (hour !== null) days.add(DashDays.ofHour(hour));
+      if (hour !== null) days.add(Days.ofHour(hour));
     }
     return [...days].sort((a, b) => a - b);
   }

@@ -1,4 +1,4 @@
-/* global DashDays, DashPeriods */
+/* global DashPeriods, Days */
 "use strict";
 
 /** Divides a period into hours, days, weeks or months. */
@@ -37,8 +37,8 @@ const DashAxes = (() => {
   /** @type {(day: number) => DashAxis} */
   function hoursOf(day) {
     const buckets = Array.from({ length: 24 }, (_, hour) => ({
-      label: `${DashDays.label(day)}, ${DashDays.clock(hour)}`,
-      tick: DashDays.clock(hour),
+      label: `${Days.label(day)}, ${Days.clock(hour)}`,
+      tick: Days.clock(hour),
       period: null,
     }));
     return { unit: "hour", buckets, indexOf: (hour) => (hour === null ? null : hour - day * 24) };
@@ -57,8 +57,8 @@ const DashAxes = (() => {
     if (unit === "hour") return hoursOf(from);
     /** @type {DashBucket[]} */
     const buckets = [];
-    const dayTick = to - from > 365 ? DashDays.label : DashDays.shortLabel;
-    const tick = unit === "month" ? DashDays.shortMonth : dayTick;
+    const dayTick = to - from > 365 ? Days.label : Days.shortLabel;
+    const tick = unit === "month" ? Days.shortMonth : dayTick;
     const indexes = new Int32Array(to - from + 1);
     for (let day = from; day <= to;) {
       const whole = DashPeriods.around[unit](day);
@@ -80,8 +80,7 @@ const DashAxes = (() => {
       day = whole.to + 1;
     }
     /** @param {number | null} hour */
-    const indexOf = (hour) =>
-      hour === null ? null : (indexes[DashDays.ofHour(hour) - from] ?? null);
+    const indexOf = (hour) => (hour === null ? null : (indexes[Days.ofHour(hour) - from] ?? null));
     return { unit, buckets, indexOf };
   }
 

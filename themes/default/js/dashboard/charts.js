@@ -1,4 +1,4 @@
-/* global DashSum, DashTip, Dom, Format, Plot */
+/* global DashTip, Dom, Plot */
 "use strict";
 
 /** Draws figures that others have worked out. Colours are CSS variables, so they follow the theme. */
@@ -122,31 +122,6 @@ const DashCharts = (() => {
   }
 
   /**
-   * Names with their figures, each over a bar.
-   * @param {{label: DomChild, value: number | null, colour?: string, note?: string, text?: string,
-   *   tip: () => DashTipContent, pick: () => void}[]} items
-   * @param {DashUnit} unit
-   * @param {number | null} [whole] to give each item's share of
-   */
-  function bars(items, unit, whole) {
-    const { el } = Dom;
-    const max = Math.max(...items.map(({ value }) => value ?? 0));
-    const rows = items.map(({ label, value, colour = "var(--series-1)", note, ...item }) => {
-      const share = whole ? DashSum.ratio(value, whole) : null;
-      const button = el(
-        "button",
-        { onclick: item.pick, style: `--colour:${colour};--share:${(value ?? 0) / (max || 1)}` },
-        el("span", { class: "truncate" }, label),
-        el("span", { class: "numeric" }, item.text ?? unit.format(value)),
-        el("span", { class: "caption numeric" }, note ?? (share !== null && Format.percent(share))),
-        Boolean(value) && el("i", { class: "dash-bar" }),
-      );
-      return el("li", null, DashTip.attach(button, item.tip));
-    });
-    return el("ul", { class: "dash-bars" }, rows);
-  }
-
-  /**
    * Tiny columns, for the shape of a trend.
    * @param {number[]} values
    * @param {string} label
@@ -157,5 +132,5 @@ const DashCharts = (() => {
     return Dom.el("span", { class: "dash-spark", role: "img", "aria-label": label }, columns);
   }
 
-  return { OTHER, colour, plot, legend, columns, lines, bars, spark };
+  return { OTHER, colour, plot, legend, columns, lines, spark };
 })();

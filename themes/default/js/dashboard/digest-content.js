@@ -1,4 +1,4 @@
-/* global DashDays, DashFacets, DashPeriods, DashSum, Format, Labels, t, tn */
+/* global DashFacets, DashPeriods, DashSum, Days, Format, Labels, t, tn */
 "use strict";
 
 /** What was worked on in a period, by project, and the same as Markdown. */
@@ -24,7 +24,7 @@ const DashDigestContent = (() => {
       const session = sessions[key];
       const own = sums.rows.find((row) => slots.session[row] === key) ?? sums.rows[0];
       // An outcome belongs to the day on which the session ended.
-      const goesOn = DashDays.ofHour(lastHours.get(key) ?? -Infinity) > scope.period.to;
+      const goesOn = Days.ofHour(lastHours.get(key) ?? -Infinity) > scope.period.to;
       return {
         ...{ index: key, session, sums, goesOn },
         start: slots.quarter[own] ?? 0,

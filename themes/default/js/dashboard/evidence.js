@@ -5,6 +5,7 @@
 const DashEvidence = (() => {
   // Browsers refuse much longer addresses.
   const MOST_KEYS = 10_000;
+  const FIRST_ENTRIES = 50;
 
   /** @type {(dash: Dash, entry: DashEntry) => HTMLElement} */
   function row({ archive }, { session: index, step, value, detail }) {
@@ -74,10 +75,7 @@ const DashEvidence = (() => {
     const { el } = Dom;
     const sessions = [...new Set(entries.map((entry) => entry.session))];
     const subagents = sessions.filter((session) => dash.archive.sessions[session].parent).length;
-    const rows = ListControls.revealing(entries, (entry) => row(dash, entry), {
-      count: 50,
-      label: (rest) => t("{n} more", { n: rest }),
-    });
+    const rows = ListControls.revealing(entries, FIRST_ENTRIES, (entry) => row(dash, entry));
     Dialog.open({
       title,
       class: "wide dash-evidence",

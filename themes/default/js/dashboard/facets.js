@@ -1,4 +1,4 @@
-/* global DashCharts, DashEvidence, DashPanel, DashSum, DashUnits, Dom, Format, ListWords, t */
+/* global DashCharts, DashEvidence, DashRanking, DashSum, DashUnits, Format, ListWords, t */
 "use strict";
 
 /** Sums by project, agent or model, and the panels that rank them. */
@@ -6,17 +6,23 @@ const DashFacets = (() => {
   /** More colours than this cannot be told apart, so the rest are "Other". */
   const COLOURED = 5;
 
+  /** @param {number} rank */
+  const colour = (rank) => (rank < COLOURED ? DashCharts.colour(rank) : DashCharts.OTHER);
+
   /** @type {(dash: Dash, facet: DashFacet, value: string) => string} */
   const label = ({ archive }, facet, value) =>
     facet === "model" && !value
       ? t("Unknown model")
       : ListWords.valueLabel(facet, value, archive.sessions);
 
-  /** @type {(dash: Dash, values: Partial<Record<DashFacet, string>>) => void} */
-  const filter = ({ state }, values) =>
-    state.change((params) => {
-      for (const [facet, value] of Object.entries(values)) params.set(facet, value);
-    });
+  /** @type {(dash: Dash, facet: DashFacet) => boolean} whether the site has more than one */
+  function varies({ archive: { sessions, slots } }, facet) {
+    if (facet === "model") return slots.models.filter(Boolean).length > 1;
+    return sessions.some((session) => session[facet] !== sessions[0][facet]);
+  }
+
+  /** @type {(dash: Dash, facet: DashFacet, value: string) => void} */
+  const filter = ({ state }, facet, value) => state.change((params) => params.set(facet, value));
 
   /** @type {WeakMap<DashScope, Map<DashFacet, {key: string, sums: DashSums}[]>>} */
   const remembered = new WeakMap();
@@ -39,7 +45,7 @@ const DashFacets = (() => {
     );
     return DashSum.ranked(telling, ({ sums }) => of(sums)).map(({ key, sums }, rank) => ({
       ...{ key, sums, label: label(dash, facet, key) },
-      colour: rank < COLOURED ? DashCharts.colour(rank) : DashCharts.OTHER,
+      colour: colour(rank),
     }));
   }
 
@@ -60,6 +66,10 @@ const DashFacets = (() => {
     ...more,
   });
 
+  /** @param {DashMeasure} main the one that a phone keeps on the first line */
+  const columns = (main) =>
+    Object.values(DashUnits.measures()).map((m) => column(m, { minor: m.label !== main.label }));
+
   /** @type {(measure: DashMeasure, sums: DashSums) => string} */
   const text = ({ unit, of }, sums) =>
     unit === DashUnits.money && sums.cost === null ? costText(sums) : unit.format(of(sums));
@@ -71,57 +81,45 @@ const DashFacets = (() => {
   /**
    * @param {Dash} dash
    * @param {{facet: DashFacet, title: string, measure: DashMeasure, total: DashSums,
-   *   coloured?: boolean, span?: number}} options `coloured` matches the bars to the timeline
+   *   coloured: boolean, span?: number}} options `coloured` matches the bars to the timeline
    */
   function panel(dash, { facet, title, measure, total, coloured, span }) {
     const groups = ranked(dash, facet, measure.of);
-    const id = `${facet}s`;
-    /** @param {{key: string, label: string, sums: DashSums}} group */
-    const isInForce = ({ key }) => groups.length === 1 && dash.state.params.has(facet, key);
-    /** @type {(group: {key: string, label: string, sums: DashSums}) => void} */
-    const pick = (group) =>
-      isInForce(group)
-        ? DashEvidence.ofSlots(dash, group.label, group.sums.rows, measure)
-        : filter(dash, { [facet]: group.key });
-    const items = groups.slice(0, COLOURED).map((group) => ({
-      label: group.label,
-      value: measure.of(group.sums),
-      text: text(measure, group.sums),
-      colour: coloured ? group.colour : "var(--series-plain)",
-      tip: () => ({
-        title: group.label,
-        lines: tipLines(group.sums),
-        action: isInForce(group) ? t("Click to list its sessions") : t("Click to filter"),
-      }),
-      pick: () => pick(group),
-    }));
-    const showAll = () => dash.state.change((params) => params.append("table", id));
-    const rest = groups.length - COLOURED;
-    return DashPanel.create(dash, {
-      ...{ id, title, span },
-      chart: () => [
-        DashCharts.bars(items, measure.unit, measure.of(total)),
-        rest > 0 &&
-          Dom.el(
-            "button",
-            { class: "link-button dash-rest", onclick: showAll },
-            t("{n} more", { n: rest }),
-          ),
+    const isInForce = groups.length === 1 && dash.state.params.has(facet, groups[0].key);
+    /** @param {{sums: DashSums}} group */
+    const share = ({ sums }) => DashSum.ratio(measure.of(sums), measure.of(total));
+    const others = Object.values(DashUnits.measures()).filter((m) => m.label !== measure.label);
+    return DashRanking.panel(dash, {
+      ...{ id: `${facet}s`, title, span, rows: groups, limit: COLOURED },
+      /** @type {DashColumn<(typeof groups)[number]>[]} */
+      columns: [
+        { label: ListWords.names()[facet], value: (group) => group.label },
+        column(measure),
+        { label: t("Share"), unit: DashUnits.percent, value: share },
+        ...others.map((other) => column(other, { csvOnly: true })),
       ],
-      table: () => ({
-        ...{ rows: groups, pick },
-        columns: [
-          { label: ListWords.names()[facet], value: (group) => group.label },
-          column(measure),
-          {
-            label: t("Share"),
-            unit: DashUnits.percent,
-            value: ({ sums }) => DashSum.ratio(measure.of(sums), measure.of(total)),
-          },
-        ],
-      }),
+      aside: (group) => share(group) !== null && Format.percent(share(group)),
+      colour: (group) => coloured && group.colour,
+      action: isInForce ? undefined : t("Click to filter"),
+      pick: ({ key, label, sums }) =>
+        isInForce
+          ? DashEvidence.ofSlots(dash, label, sums.rows, measure)
+          : filter(dash, facet, key),
     });
   }
 
-  return { COLOURED, label, filter, ranked, costText, text, column, tipLines, panel };
+  return {
+    COLOURED,
+    colour,
+    label,
+    varies,
+    filter,
+    ranked,
+    costText,
+    text,
+    column,
+    columns,
+    tipLines,
+    panel,
+  };
 })();

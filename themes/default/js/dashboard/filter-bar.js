@@ -1,4 +1,4 @@
-/* global DashArchives, DashDays, DashFacets, DashPeriods, DashScopes, DashSum, Dom, FacetMenu, ListWords, Widgets, t */
+/* global DashArchives, DashFacets, DashPeriods, DashScopes, DashSum, Days, Dom, FacetMenu, ListControls, ListWords, Widgets, t */
 "use strict";
 
 /** The filters that all analytics pages share. It is made once, so its menus stay open. */
@@ -9,29 +9,22 @@ const DashFilterBar = (() => {
   const show = ({ state }, period, options) =>
     state.change((params) => DashPeriods.write(params, period), options);
 
-  /**
-   * A facet's values with their sessions, under all the other filters.
-   * @type {(dash: Dash, facet: DashFacet) => DomChild}
-   */
+  /** @type {(dash: Dash, facet: DashFacet) => DomChild} */
   function facetChoices(dash, facet) {
     const { archive, scope, state } = dash;
-    const others = new URLSearchParams(state.params);
-    const names = [facet, `not-${facet}`];
-    const chosen = names.flatMap((name) => others.getAll(name));
-    for (const name of names) others.delete(name);
-    const wider = DashScopes.select(archive, others, scope.period);
-    const valueOf = wider.valueOf(facet);
-    // Values of other periods are offered too, after those of this one.
-    const counts = new Map([...chosen, ...wider.undated().map(valueOf)].map((value) => [value, 0]));
-    for (const { key, sums } of DashSum.by(archive, wider.rows, valueOf)) {
-      // Some models are used by subagents alone.
-      counts.set(key, sums.sessions + (facet === "model" ? sums.subagents : 0));
+    /** @param {URLSearchParams} others */
+    function count(others) {
+      const wider = DashScopes.select(archive, others, scope.period);
+      const valueOf = wider.valueOf(facet);
+      // Values of other periods are offered too, after those of this one.
+      const counts = new Map(wider.undated().map((row) => [valueOf(row), 0]));
+      for (const { key, sums } of DashSum.by(archive, wider.rows, valueOf)) {
+        // Some models are used by subagents alone.
+        counts.set(key, sums.sessions + (facet === "model" ? sums.subagents : 0));
+      }
+      return counts;
     }
-    const options = DashSum.ranked(counts, ([, count]) => count).map(([value, count]) => ({
-      ...{ value, count },
-      label: DashFacets.label(dash, facet, value),
-    }));
-    return FacetMenu.choices(facet, options, state);
+    return FacetMenu.choices(facet, state, count, (value) => DashFacets.label(dash, facet, value));
   }
 
   /** @param {Dash} dash */
@@ -44,12 +37,8 @@ const DashFilterBar = (() => {
     });
   }
 
-  /** @type {(label: string, day: number) => [HTMLElement, HTMLInputElement]} */
-  function dateField(label, day) {
-    const value = Number.isFinite(day) ? DashDays.iso(day) : "";
-    const input = Dom.el("input", { class: "field push", type: "date", value });
-    return [Dom.el("label", null, label, input), input];
-  }
+  /** @param {number} day as a date field holds it */
+  const fieldValue = (day) => (Number.isFinite(day) ? Days.iso(day) : "");
 
   /** @param {Dash} dash */
   function periodChoices(dash) {
@@ -68,25 +57,29 @@ const DashFilterBar = (() => {
         label,
       );
     });
-    const [fromLine, from] = dateField(t("From"), period.from);
-    const [toLine, to] = dateField(t("Until"), period.to);
-    from.onchange = to.onchange = () => {
-      const [first, last] = [DashDays.parse(from.value), DashDays.parse(to.value)];
-      show(dash, DashPeriods.between(first ?? -Infinity, last ?? Infinity), { push: false });
-    };
-    return [buttons, Dom.el("hr"), fromLine, toLine];
+    const fields = ListControls.dateFields(
+      [
+        [t("From"), fieldValue(period.from)],
+        [t("Until"), fieldValue(period.to)],
+      ],
+      (from, to) => {
+        const typed = DashPeriods.between(
+          Days.parse(from) ?? -Infinity,
+          Days.parse(to) ?? Infinity,
+        );
+        show(dash, typed, { push: false });
+      },
+    );
+    return [buttons, Dom.el("hr"), fields];
   }
 
   /** @param {Dash} dash */
   function dayChoice(dash) {
-    const { kind, from } = dash.scope.period;
-    const [line, input] = dateField(t("Go to"), from);
-    input.onchange = () => {
-      const day = DashDays.parse(input.value);
-      const around = DashPeriods.around[kind === "week" ? "week" : "day"];
-      if (day !== null) show(dash, around(day), { push: false });
-    };
-    return line;
+    const { period } = dash.scope;
+    return ListControls.dateFields([[t("Go to"), fieldValue(period.from)]], (typed) => {
+      const day = Days.parse(typed);
+      if (day !== null) show(dash, DashPeriods.movedTo(period, day), { push: false });
+    });
   }
 
   /**
@@ -102,37 +95,24 @@ const DashFilterBar = (() => {
     const day =
       direction < 0 ? days.findLast((d) => d < period.from) : days.find((d) => d > period.to);
     if (day === undefined) return null;
-    if (!skips) return DashPeriods.shifted(period, direction);
-    return DashPeriods.around[period.kind === "week" ? "week" : "day"](day);
+    return skips ? DashPeriods.movedTo(period, day) : DashPeriods.shifted(period, direction);
   }
 
   /** @type {(dash: Dash, withPeriod: boolean) => DomChild} */
   function activeChips(dash, withPeriod) {
     const { archive, scope, state } = dash;
-    const chips = [...DashScopes.only(state.params, DashScopes.FILTERS)].flatMap(
-      ([name, value]) => {
-        const label = ListWords.describe(name, value, archive.sessions);
-        const remove = () => state.change((params) => params.delete(name, value));
-        return label ? [Widgets.removableChip(label, remove)] : [];
-      },
-    );
-    if (withPeriod && !["all", "month"].includes(scope.period.kind)) {
+    const filters = DashScopes.only(state.params, DashScopes.FILTERS);
+    const chips = ListControls.filterChips(state, archive.sessions, filters);
+    const hasPeriod = withPeriod && !["all", "month"].includes(scope.period.kind);
+    if (hasPeriod) {
       chips.unshift(Widgets.removableChip(DashPeriods.label(scope.period), () => show(dash, null)));
     }
     const clear = () =>
       state.change((params) => {
         for (const name of DashScopes.FILTERS) params.delete(name);
-        if (withPeriod && !["all", "month"].includes(scope.period.kind)) {
-          DashPeriods.write(params, null);
-        }
+        if (hasPeriod) DashPeriods.write(params, null);
       });
     return [chips, chips.length > 1 && Widgets.button(t("Clear all"), clear, "quiet small")];
-  }
-
-  /** @type {(dash: Dash, facet: DashFacet) => boolean} with one value, it has nothing to offer */
-  function varies({ archive: { sessions, slots } }, facet) {
-    if (facet === "model") return slots.models.filter(Boolean).length > 1;
-    return sessions.some((session) => session[facet] !== sessions[0][facet]);
   }
 
   /**
@@ -161,28 +141,31 @@ const DashFilterBar = (() => {
       const isAll = scope.period.kind === "all";
       show(now(), isAll ? DashPeriods.latestMonth(archive) : DashPeriods.ALL);
     };
-    const lengths = /** @type {const} */ (["day", "week"]).map((kind) => {
-      const lastDay = () => now().scope.days.at(-1) ?? now().scope.period.from;
-      const onclick = () => show(now(), DashPeriods.around[kind](lastDay()));
-      return el("button", { value: kind, onclick }, kind === "day" ? t("Day") : t("Week"));
-    });
+    /** @type {["day" | "week", string][]} */
+    const kinds = [
+      ["day", t("Day")],
+      ["week", t("Week")],
+    ];
+    const length = Widgets.segmented(
+      t("Interval"),
+      kinds,
+      () => (now().scope.period.kind === "week" ? "week" : "day"),
+      (kind) => {
+        const { days, period } = now().scope;
+        show(now(), DashPeriods.around[kind](days.at(-1) ?? period.from));
+      },
+    );
 
     const facets = DashScopes.FACETS.map((facet) =>
       FacetMenu.chip(names[facet], () => facetChoices(now(), facet)),
     );
-    const unfold = Widgets.button(
-      icon("filter"),
-      () => (unfold.ariaExpanded = String(unfold.ariaExpanded === "false")),
-      "square phone-only push",
-    );
-    Object.assign(unfold, { ariaExpanded: "false", ariaLabel: t("Filters") });
-    const active = el("div", { class: "chips dash-active" });
+    const active = el("div", { class: "chips active-filters" });
     const toolbar = el(
       "div",
       { class: "toolbar list-toolbar dash-filters" },
       el("div", { class: "dash-period" }, arrows[0], menu, arrows[1]),
-      short ? el("div", { class: "segmented" }, lengths) : allTime,
-      unfold,
+      short ? length.element : allTime,
+      ListControls.filtersButton(),
       el(
         "div",
         { class: "chips dash-facets no-print" },
@@ -198,9 +181,10 @@ const DashFilterBar = (() => {
       label.textContent = DashPeriods.label(period);
       for (const [i, arrow] of arrows.entries()) arrow.disabled = !neighbour(dash, i || -1, short);
       allTime.textContent = period.kind === "all" ? t("Latest month") : t("All time");
-      allTime.hidden = !dash.archive.days.length;
-      for (const button of lengths) button.ariaPressed = String(button.value === period.kind);
-      for (const [i, chip] of facets.entries()) chip.hidden = !varies(dash, DashScopes.FACETS[i]);
+      allTime.hidden = period.kind === "all" && dash.archive.days.length < 2;
+      length.update();
+      for (const [i, chip] of facets.entries())
+        chip.hidden = !DashFacets.varies(dash, DashScopes.FACETS[i]);
       Dom.fill(active, activeChips(dash, !short));
     }
     return { element: toolbar, update };

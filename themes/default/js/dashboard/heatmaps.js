@@ -1,4 +1,4 @@
-/* global DashCharts, DashDays, DashTip, Dom, Plot, t */
+/* global DashCharts, DashTip, Days, Dom, Format, Plot, t */
 "use strict";
 
 /** Grids of cells, each shaded by the rank of its value. */
@@ -75,7 +75,7 @@ const DashHeatmaps = (() => {
             () =>
               tiles(members.map(box), colour),
         ),
-        Plot.text(DashDays.weekdays(), {
+        Plot.text(Days.weekdays(), {
           y: (/** @type {string} */ _, /** @type {number} */ row) => row + 0.5,
           ...{ text: Plot.identity, frameAnchor: "left", dx: -LEFT },
         }),
@@ -99,7 +99,7 @@ const DashHeatmaps = (() => {
       1,
       Math.min(WEEKS_IN_YEAR, Math.floor((width - LEFT) / SMALLEST_CELL)),
     );
-    const end = DashDays.weekStart(last) + 7;
+    const end = Days.weekStart(last) + 7;
     const count = Math.min(Math.max(1, Math.ceil((end - first) / 7 / columns)), MOST_STRIPS);
     const shadeOf = shading([...values.values()]);
     const strips = Array.from({ length: count }, (_, strip) => {
@@ -115,7 +115,7 @@ const DashHeatmaps = (() => {
       });
     });
     const start = end - count * columns * 7;
-    const cut = t("Days before {date} are in the table.", { date: DashDays.label(start) });
+    const cut = t("Days before {date} are in the table.", { date: Days.label(start) });
     return [strips, first < start && Dom.el("p", { class: "caption" }, cut), key()];
   }
 
@@ -125,10 +125,10 @@ const DashHeatmaps = (() => {
     const headings = [];
     for (let column = 0; column < columns - 1; column++) {
       const monday = start + column * 7;
-      if (monday - DashDays.monthStart(monday) >= 7) continue;
-      const [month, year] = DashDays.shortMonth(monday).split(" ");
-      const opensYear = DashDays.iso(monday).slice(5, 7) === "01" && column < columns - 3;
-      headings.push([column, opensYear || !headings.length ? `${month} ${year}` : month]);
+      if (monday - Days.monthStart(monday) >= 7) continue;
+      const opensYear = Days.iso(monday).slice(5, 7) === "01" && column < columns - 3;
+      const parts = opensYear || !headings.length ? "yearAndMonth" : "month";
+      headings.push([column, Format.dayLabel(Days.iso(monday), parts)]);
     }
     return headings;
   }
@@ -142,7 +142,7 @@ const DashHeatmaps = (() => {
     const hours = chart.width < 600 ? [0, 6, 12, 18] : [0, 3, 6, 9, 12, 15, 18, 21];
     const cells = values.map((value) => ({ shade: shadeOf(value) }));
     /** @type {[number, string][]} */
-    const headings = hours.map((hour) => [hour, DashDays.clock(hour)]);
+    const headings = hours.map((hour) => [hour, Days.clock(hour)]);
     return [grid({ ...chart, columns: 24, tallest: 34, cells, headings }), key()];
   }
 

@@ -56,7 +56,7 @@ const DashMatrix = (() => {
         rows: projects,
         limit: 8,
         total: { key: null, label: t("Total"), sums: total },
-        pick: ({ key }) => DashFacets.filter(dash, { project: key }),
+        pick: ({ key }) => DashFacets.filter(dash, "project", key),
         columns: [
           { label: t("Project"), value: (line) => line.label },
           ...[...named, ...rest].map(column),

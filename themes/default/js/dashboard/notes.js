@@ -67,7 +67,7 @@ const DashNotes = (() => {
   function lookTile(dash, sessions) {
     const { length } = needingALook(dash, sessions);
     const href = length ? DashEvidence.listUrl(dash, { "needs-look": "only" }) : undefined;
-    const note = t("Errored, or below a B");
+    const note = t("Below a B, or full of complaints");
     return Widgets.tile(t("Need a look"), Format.number(length), note, href);
   }
 
@@ -120,13 +120,6 @@ const DashNotes = (() => {
       ),
     );
 
-  /** @param {string} text a path, whose folder gives way before its name does */
-  function path(text) {
-    const cut = Math.max(0, text.lastIndexOf("/"));
-    const parts = [Dom.el("span", null, text.slice(0, cut)), Dom.el("b", null, text.slice(cut))];
-    return Dom.el("span", { class: "path" }, parts);
-  }
-
   /** @param {Dash} dash says so if rows without a time were left out of the charts */
   function undated({ archive, scope }) {
     const rows = scope.rows.filter((row) => archive.slots.hour[row] === null);
@@ -155,6 +148,6 @@ const DashNotes = (() => {
   }
 
   return {
-    ...{ lead, costLead, costTile, lookTile, lookPanel, figures, path, undated, lacking },
+    ...{ lead, costLead, costTile, lookTile, lookPanel, figures, undated, lacking },
   };
 })();

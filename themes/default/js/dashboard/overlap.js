@@ -1,4 +1,4 @@
-/* global DashDays, DashPeriods */
+/* global DashPeriods, Days */
 "use strict";
 
 /** When sessions were active at the same time. */
@@ -13,7 +13,7 @@ const DashOverlap = (() => {
     /** @type {(session: number, day: number) => number} */
     const pair = (session, day) => day * sessions.length + session;
     const selected = new Set(
-      scope.rows.map((row) => pair(slots.session[row], DashDays.ofHour(slots.hour[row] ?? NaN))),
+      scope.rows.map((row) => pair(slots.session[row], Days.ofHour(slots.hour[row] ?? NaN))),
     );
     const rows = [...intervals.day.keys()].filter(
       (row) =>

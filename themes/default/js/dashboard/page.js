@@ -1,4 +1,4 @@
-/* global DashArchives, DashDays, DashFilterBar, DashPanel, DashPeriods, DashScopes, DashTip, Dom, ListStates, ListedSessions, Page, Site, Vendor, Widgets, t */
+/* global DashArchives, DashFilterBar, DashPanel, DashPeriods, DashScopes, DashTip, Days, Dom, ListControls, ListStates, ListedSessions, Page, Site, Vendor, Widgets, t */
 "use strict";
 
 /** What every analytics page does: load, filter, and draw the view that the URL names. */
@@ -36,7 +36,7 @@ const DashPage = (() => {
     const { period } = scope;
     const isFiltered = DashScopes.FILTERS.some((name) => state.params.has(name));
     const clear = () => state.set(Object.fromEntries(DashScopes.FILTERS.map((name) => [name, ""])));
-    const clearButton = isFiltered && Widgets.button(t("Clear the filters"), clear);
+    const clearButton = isFiltered && ListControls.clearButton(clear);
     const allTime =
       !short && Widgets.button(t("Show all time"), () => DashFilterBar.show(dash, DashPeriods.ALL));
     const undated = scope.undated();
@@ -52,8 +52,8 @@ const DashPage = (() => {
     if (latest === undefined) {
       return Widgets.empty(heading, t("These sessions' logs have no dates."), allTime, clearButton);
     }
-    const there = DashPeriods.around[short ? (period.kind === "week" ? "week" : "day") : "month"];
-    const values = { period: DashPeriods.label(there(latest)), date: DashDays.label(latest) };
+    const there = short ? DashPeriods.movedTo(period, latest) : DashPeriods.around.month(latest);
+    const values = { period: DashPeriods.label(there), date: Days.label(latest) };
     return Widgets.empty(
       period.kind === "month"
         ? t("Nothing in {month}", { month: DashPeriods.label(period) })
@@ -61,11 +61,7 @@ const DashPage = (() => {
       isFiltered
         ? t("Latest activity with these filters: {date}.", values)
         : t("Latest activity: {date}.", values),
-      Widgets.button(
-        t("Show {period}", values),
-        () => DashFilterBar.show(dash, there(latest)),
-        "primary",
-      ),
+      Widgets.button(t("Show {period}", values), () => DashFilterBar.show(dash, there), "primary"),
       allTime,
       clearButton,
     );
@@ -98,7 +94,7 @@ const DashPage = (() => {
   async function mount(root, signal, page) {
     const { el } = Dom;
     const frame = Dom.find(root, "[data-dashboard]");
-    const today = DashDays.parse(frame.dataset.today) ?? 0;
+    const today = Days.parse(frame.dataset.today) ?? 0;
     const state = ListStates.create(() => Page.reportFailure(draw()), signal);
     const viewNow = () => page.views.find(({ id }) => id === state.get("view")) ?? page.views[0];
     /** @type {DashArchive | undefined} */
@@ -108,7 +104,8 @@ const DashPage = (() => {
     let drawing = new AbortController();
     let width = 0;
 
-    const bar = DashFilterBar.create(() => dash, page);
+    /** @type {ReturnType<typeof DashFilterBar.create> | undefined} */
+    let bar;
     const content = el("div", { class: "dash-view" });
     const tabs = page.views.map(({ label }) => el("a", null, label));
     const nav = el("nav", { class: "tabs dash-tabs no-print", "aria-label": t("Views") }, tabs);
@@ -135,11 +132,15 @@ const DashPage = (() => {
       await DashArchives.add(shown, view.needs ?? []);
       if (drawn.aborted || signal.aborted) return;
       const asked = DashPeriods.read(state.params, today);
-      const usual = "shared" in frame.dataset ? DashPeriods.ALL : DashPeriods.latestMonth(shown);
+      const opensWhole = "shared" in frame.dataset || shown.days.length === 1;
+      const usual = opensWhole ? DashPeriods.ALL : DashPeriods.latestMonth(shown);
       const period = page.period?.(asked, shown, state.params) ?? asked ?? usual;
       const scope = DashScopes.select(shown, state.params, period);
       dash = { archive: shown, scope, state, signal: drawn };
-      if (!content.isConnected) Dom.fill(frame, tabs.length > 1 && nav, bar.element, content);
+      if (!bar) {
+        bar = DashFilterBar.create(() => dash, page);
+        Dom.fill(frame, tabs.length > 1 && nav, bar.element, content);
+      }
       width = frame.clientWidth;
       bar.update();
       updateLinks(view);

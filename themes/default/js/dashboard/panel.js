@@ -101,11 +101,7 @@ const DashPanel = (() => {
       const control = el("span", { class: "dash-select" }, select, Dom.icon("chevron-down"));
       return { value, control };
     }
-    const buttons = choices.map(([each, text]) =>
-      el("button", { "aria-pressed": each === value, onclick: () => choose(each) }, text),
-    );
-    const attributes = { class: "segmented", role: "group", "aria-label": label };
-    return { value, control: el("div", attributes, buttons) };
+    return { value, control: Widgets.segmented(label, choices, () => value, choose).element };
   }
 
   return { create, drawCharts, grid, column, lead, choice };

@@ -1,4 +1,4 @@
-/* global DashDays, t, tn */
+/* global Days, t, tn */
 "use strict";
 
 /** The days that a page covers, and how the URL says so. docs/analytics.md lists the parameters. */
@@ -13,13 +13,13 @@ const DashPeriods = (() => {
     day: (day) => ({ kind: "day", from: day, to: day }),
     week: (day) => ({
       kind: "week",
-      from: DashDays.weekStart(day),
-      to: DashDays.weekStart(day) + 6,
+      from: Days.weekStart(day),
+      to: Days.weekStart(day) + 6,
     }),
     month: (day) => ({
       kind: "month",
-      from: DashDays.monthStart(day),
-      to: DashDays.monthStart(day, 1) - 1,
+      from: Days.monthStart(day),
+      to: Days.monthStart(day, 1) - 1,
     }),
   };
 
@@ -44,10 +44,10 @@ const DashPeriods = (() => {
     if (range === "all") return ALL;
     if (/^[1-9]\d*$/.test(range)) return recent(Math.min(Number(range), LONGEST_RECENT), today);
     for (const kind of /** @type {const} */ (["day", "week", "month"])) {
-      const day = DashDays.parse(params.get(kind) + (kind === "month" ? "-01" : ""));
+      const day = Days.parse(params.get(kind) + (kind === "month" ? "-01" : ""));
       if (day !== null) return around[kind](day);
     }
-    const [from, to] = [DashDays.parse(params.get("from")), DashDays.parse(params.get("to"))];
+    const [from, to] = [Days.parse(params.get("from")), Days.parse(params.get("to"))];
     return (from ?? to) === null ? null : between(from ?? -Infinity, to ?? Infinity);
   }
 
@@ -58,15 +58,15 @@ const DashPeriods = (() => {
     const { kind, from, to } = period;
     if (kind === "all") params.set("range", "all");
     else if (kind === "recent") params.set("range", String(to - from + 1));
-    else if (kind === "month") params.set(kind, DashDays.iso(from).slice(0, 7));
+    else if (kind === "month") params.set(kind, Days.iso(from).slice(0, 7));
     else if (kind === "custom") writeEnds(params, period);
-    else params.set(kind, DashDays.iso(from));
+    else params.set(kind, Days.iso(from));
   }
 
   /** @type {(params: URLSearchParams, period: DashPeriod) => void} as the session list reads it */
   function writeEnds(params, { from, to }) {
-    if (Number.isFinite(from)) params.set("from", DashDays.iso(from));
-    if (Number.isFinite(to)) params.set("to", DashDays.iso(to));
+    if (Number.isFinite(from)) params.set("from", Days.iso(from));
+    if (Number.isFinite(to)) params.set("to", Days.iso(to));
   }
 
   /** @param {DashPeriod} period */
@@ -84,15 +84,18 @@ const DashPeriods = (() => {
     return between(from + by, to + by);
   }
 
+  /** @type {(period: DashPeriod, day: number) => DashPeriod} that week if it is one, or else that day */
+  const movedTo = ({ kind }, day) => around[kind === "week" ? "week" : "day"](day);
+
   /** @param {DashPeriod} period */
   function label({ kind, from, to }) {
     if (kind === "all") return t("All time");
-    if (kind === "month") return DashDays.monthLabel(from);
-    if (kind === "day") return DashDays.longLabel(from);
+    if (kind === "month") return Days.monthLabel(from);
+    if (kind === "day") return Days.longLabel(from);
     if (kind === "recent") return tn("Last day", "Last {n} days", to - from + 1);
-    if (from === -Infinity) return t("Until {date}", { date: DashDays.label(to) });
-    if (to === Infinity) return t("From {date}", { date: DashDays.label(from) });
-    return DashDays.spanLabel(from, to);
+    if (from === -Infinity) return t("Until {date}", { date: Days.label(to) });
+    if (to === Infinity) return t("From {date}", { date: Days.label(from) });
+    return Days.spanLabel(from, to);
   }
 
   /**
@@ -109,6 +112,6 @@ const DashPeriods = (() => {
 
   return {
     ...{ PARAMETERS, ALL, around, recent, between, latestMonth },
-    ...{ read, write, writeEnds, isBounded, shifted, label, holds },
+    ...{ read, write, writeEnds, isBounded, shifted, movedTo, label, holds },
   };
 })();

@@ -27,10 +27,8 @@ const DashScopes = (() => {
     const sessionIsIn = slots.top.map(
       (top, row) => !sessions[row].hidden && matches(sessions[top]),
     );
-    const modelIsIn = slots.models.map(
-      (model) =>
-        (!params.has("model") || params.has("model", model)) && !params.has("not-model", model),
-    );
+    const keepsModel = ListFilters.valueTest(params, "model");
+    const modelIsIn = slots.models.map((model) => keepsModel([model]));
 
     /**
      * The selected rows of a table. One without a time belongs to no period but all time.

@@ -1,4 +1,4 @@
-/* global Dom, ListOrder, t */
+/* global Dom, ListControls, ListOrder, t */
 "use strict";
 
 /** A table that sorts by any column and shows long content a part at a time. */
@@ -40,8 +40,7 @@ const DashTable = (() => {
     const columns = all.filter((column) => !column.csvOnly);
     const body = el("tbody");
     const more = el("button", { class: "button quiet small show-more" });
-    // A button to show one more row would take that row's place.
-    let shown = rows.length === limit + 1 ? rows.length : limit;
+    let shown = ListControls.firstCount(rows, limit);
 
     function fill() {
       Dom.fill(
@@ -49,7 +48,7 @@ const DashTable = (() => {
         rows.slice(0, shown).map((row) => line(columns, row, pick)),
       );
       more.hidden = rows.length <= shown;
-      more.textContent = t("Show {n} more", { n: Math.min(rows.length - shown, MORE_ROWS) });
+      more.textContent = t("{n} more", { n: rows.length - shown });
     }
     more.onclick = () => {
       const firstAdded = shown;
@@ -84,5 +83,5 @@ const DashTable = (() => {
     return [el("div", { class: "table-scroll" }, table), more];
   }
 
-  return { draw };
+  return { content, draw };
 })();

@@ -1,4 +1,4 @@
-/* global DashAxes, DashCharts, DashDays, DashEvidence, DashFacets, DashFilterBar, DashPanel, DashSum, DashUnits, t */
+/* global DashAxes, DashCharts, DashEvidence, DashFacets, DashFilterBar, DashPanel, DashSum, DashUnits, Days, t */
 "use strict";
 
 /** Panels that show figures over time. */
@@ -106,7 +106,7 @@ const DashTimeline = (() => {
   }
 
   /** @param {DashBucket} bucket its first day as a spreadsheet reads it, or its hour */
-  const sortable = ({ period, tick }) => (period ? DashDays.iso(period.from) : tick);
+  const sortable = ({ period, tick }) => (period ? Days.iso(period.from) : tick);
 
   /**
    * The facet that the reader chose to stack by, and its control.

@@ -51,17 +51,12 @@ const DashTip = (() => {
   /** Moving the focus can scroll the page, and the tooltip that it brought should stay. */
   const hideUnlessFocused = () => document.querySelector(".dash-view :focus-visible") ?? hide();
 
-  /**
-   * @template {HTMLElement} Target
-   * @param {Target} target
-   * @param {() => DashTipContent} content
-   */
+  /** @type {(target: HTMLElement, content: () => DashTipContent) => void} */
   function attach(target, content) {
     const open = () => show(content(), target.getBoundingClientRect());
     target.onpointerenter = (event) => event.pointerType === "touch" || open();
     target.onfocus = () => target.matches(":focus-visible") && open();
     target.onpointerleave = target.onblur = hide;
-    return target;
   }
 
   /**

@@ -3,6 +3,12 @@
 
 /** How each kind of figure is written, in text and on an axis. */
 const DashUnits = (() => {
+  const CLOCK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800];
+
+  /** @type {(step: number, max: number) => number[]} from 0 to at least `max` */
+  const multiples = (step, max) =>
+    Array.from({ length: Math.max(1, Math.ceil(max / step)) + 1 }, (_, i) => i * step);
+
   /**
    * Round values from 0 to at least `max`.
    * @param {number} max
@@ -12,8 +18,7 @@ const DashUnits = (() => {
   function ticks(max, most, finest) {
     const rough = Math.max(max / most, finest);
     const power = 10 ** Math.floor(Math.log10(rough));
-    const step = power * ([1, 2, 5].find((multiple) => multiple * power >= rough) ?? 10);
-    return Array.from({ length: Math.max(1, Math.ceil(max / step)) + 1 }, (_, i) => i * step);
+    return multiples(power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10), max);
   }
 
   /** @type {DashUnit} */
@@ -43,8 +48,8 @@ const DashUnits = (() => {
     format: Format.duration,
     csv: "seconds",
     ticks(max, most) {
-      const unit = [3600, 900, 60].find((seconds) => max > 2 * seconds) ?? 1;
-      return ticks(max / unit, most, 1).map((value) => value * unit);
+      const step = CLOCK_STEPS.find((seconds) => max <= seconds * most);
+      return step ? multiples(step, max) : ticks(max / 3600, most, 1).map((hours) => hours * 3600);
     },
     tick: (value) => (value ? Format.duration(value) : "0"),
   };

@@ -1,4 +1,4 @@
-/* global DashCharts, DashDays, DashEvidence, DashFacets, DashHeatmaps, DashNotes, DashPanel, DashSum, DashUnits, Format, t, tn */
+/* global DashCharts, DashEvidence, DashFacets, DashHeatmaps, DashNotes, DashPanel, DashSum, DashUnits, Days, Format, t, tn */
 "use strict";
 
 /** How much was said, when, in which projects, and what shape the sessions had. */
@@ -48,12 +48,12 @@ const DashActivity = (() => {
     for (const row of scope.rows) {
       const hour = archive.slots.hour[row];
       if (hour === null) continue;
-      const day = DashDays.ofHour(hour);
-      parts[(hour - day * 24) * 7 + DashDays.weekday(day)].push(row);
+      const day = Days.ofHour(hour);
+      parts[(hour - day * 24) * 7 + Days.weekday(day)].push(row);
     }
-    const weekdays = DashDays.weekdays();
+    const weekdays = Days.weekdays();
     return parts.map((rows, i) => ({
-      label: `${weekdays[i % 7]} ${DashDays.clock(Math.floor(i / 7))}`,
+      label: `${weekdays[i % 7]} ${Days.clock(Math.floor(i / 7))}`,
       weekday: i % 7,
       sums: DashSum.of(archive, rows),
     }));
@@ -80,9 +80,7 @@ const DashActivity = (() => {
         pick: list,
         columns: [
           { label: t("Hour"), value: (hour) => hour.label },
-          ...Object.values(DashUnits.measures()).map((each) =>
-            DashFacets.column(each, { minor: each.label !== measure.label }),
-          ),
+          ...DashFacets.columns(measure),
         ],
       }),
     });
@@ -216,7 +214,7 @@ const DashActivity = (() => {
         rows: DashFacets.ranked(dash, "project", messages.of),
         limit: 8,
         total: { label: t("Total"), sums: total },
-        pick: ({ key }) => DashFacets.filter(dash, { project: key }),
+        pick: ({ key }) => DashFacets.filter(dash, "project", key),
         columns: [
           { label: t("Project"), value: (group) => group.label },
           DashFacets.column(sessions, { minor: true }),

@@ -1,4 +1,4 @@
-/* global DashCharts, DashDays, DashEvidence, DashNotes, DashOverlap, DashPanel, DashSum, DashTimeline, DashTip, DashUnits, Dom, Format, Labels, Plot, Site, Widgets, t, tn */
+/* global DashCharts, DashEvidence, DashNotes, DashOverlap, DashPanel, DashSum, DashTimeline, DashTip, DashUnits, Days, Dom, Format, Labels, Plot, Site, Widgets, t, tn */
 "use strict";
 
 /** Agent-minutes, how many agents worked at once, and one day's sessions as lanes. */
@@ -96,7 +96,7 @@ const DashConcurrency = (() => {
       const arrow = Widgets.iconButton(
         direction < 0 ? "chevron-left" : "chevron-right",
         direction < 0 ? t("Previous active day") : t("Next active day"),
-        () => state.set({ lanes: DashDays.iso(next.day) }, { push: false }),
+        () => state.set({ lanes: Days.iso(next.day) }, { push: false }),
       );
       arrow.disabled = !next;
       return arrow;
@@ -105,7 +105,7 @@ const DashConcurrency = (() => {
     const showAll = () => state.set({ "all-lanes": "1" }, { push: false });
     const hasSubagents = lanes.some(({ session }) => session.parent);
     return DashPanel.create(dash, {
-      ...{ id: "lanes", title: t("Lanes: {day}", { day: DashDays.longLabel(shown.day) }) },
+      ...{ id: "lanes", title: t("Lanes: {day}", { day: Days.longLabel(shown.day) }) },
       note: t("At most {n} at once, first at {time}", {
         n: shown.peak,
         time: Format.time(opens + shown.at / 1000),
@@ -187,7 +187,7 @@ const DashConcurrency = (() => {
         { label: title, colour: COLOURS.session, values: busiest.map((day) => day?.peak ?? 0) },
       ],
       isEmpty: (i) => !busiest[i],
-      list: (i) => dash.state.set({ lanes: DashDays.iso(busiest[i].day) }),
+      list: (i) => dash.state.set({ lanes: Days.iso(busiest[i].day) }),
     });
   }
 
@@ -205,7 +205,7 @@ const DashConcurrency = (() => {
     const total = DashSum.of(archive, scope.rows);
     const seconds = total.agentSeconds ?? 0;
     const [busiest] = DashSum.ranked(days, ({ peak }) => peak);
-    const shown = days.find(({ day }) => day === DashDays.parse(state.get("lanes"))) ?? busiest;
+    const shown = days.find(({ day }) => day === Days.parse(state.get("lanes"))) ?? busiest;
     const covered = days.reduce((sum, day) => sum + day.covered, 0);
     const when = Format.dateTime(intervals.days[busiest.day][0] + busiest.at / 1000);
     const { number, duration } = Format;

@@ -1,4 +1,4 @@
-/* global DashCharts, DashDays, DashEvidence, DashFacets, DashNotes, DashPanel, DashPeriods, DashSum, DashTimeline, DashUnits, Dom, Format, Widgets, t, tn */
+/* global DashCharts, DashEvidence, DashFacets, DashNotes, DashPanel, DashPeriods, DashSum, DashTimeline, DashUnits, Days, Dom, Format, Widgets, t, tn */
 "use strict";
 
 /** Cost by time, project, model, agent and session, and what the cache saved. */
@@ -53,12 +53,20 @@ const DashCost = (() => {
       ({ sums }) => !sums.requests && (sums.calls || sums.messages > sums.prompts),
     );
     const models = unpriced.map((model) => DashFacets.label(dash, "model", model)).join(", ");
-    const listSilent = () =>
-      DashEvidence.open(
-        dash,
-        t("No usage recorded"),
-        silent.map(({ key }) => ({ session: key })),
-      );
+    const outputOnly = DashSum.by(archive, scope.rows, (row) => archive.slots.session[row]).filter(
+      ({ key, sums }) => archive.sessions[key].inputUnrecorded && sums.requests,
+    );
+    /** @type {(found: Family[], title: string, text: string) => DomChild} */
+    function notice(found, title, text) {
+      const onclick = () =>
+        DashEvidence.open(
+          dash,
+          title,
+          found.map(({ key }) => ({ session: key })),
+        );
+      const show = Dom.el("button", { class: "link-button", onclick }, t("Show"));
+      return found.length > 0 && Dom.el("p", { class: "notice" }, text, show);
+    }
     return [
       unpriced.length > 0 &&
         Dom.el(
@@ -71,17 +79,24 @@ const DashCost = (() => {
             { models },
           ),
         ),
-      silent.length > 0 &&
-        Dom.el(
-          "p",
-          { class: "notice" },
-          tn(
-            "The log of {n} session records no usage, so its cost is unknown.",
-            "The logs of {n} sessions record no usage, so their cost is unknown.",
-            silent.length,
-          ),
-          Dom.el("button", { class: "link-button", onclick: listSilent }, t("Show")),
+      notice(
+        silent,
+        t("No usage recorded"),
+        tn(
+          "The log of {n} session records no usage, so its cost is unknown.",
+          "The logs of {n} sessions record no usage, so their cost is unknown.",
+          silent.length,
         ),
+      ),
+      notice(
+        outputOnly,
+        t("Input not recorded"),
+        tn(
+          "The log of {n} session leaves out input tokens, so its cost is too low.",
+          "The logs of {n} sessions leave out input tokens, so their cost is too low.",
+          outputOnly.length,
+        ),
+      ),
     ];
   }
 
@@ -110,10 +125,10 @@ const DashCost = (() => {
       const groups = DashSum.by(
         archive,
         scope.rows,
-        (row) => starts.get(DashDays.ofHour(hour[row] ?? NaN)) ?? null,
+        (row) => starts.get(Days.ofHour(hour[row] ?? NaN)) ?? null,
       );
       return DashSum.ranked(groups, ({ key }) => key).map(({ key, sums }) => ({
-        label: key === null ? t("No date") : DashDays.iso(key).slice(0, unit === "day" ? 10 : 7),
+        label: key === null ? t("No date") : Days.iso(key).slice(0, unit === "day" ? 10 : 7),
         sums,
       }));
     }
@@ -226,7 +241,7 @@ const DashCost = (() => {
           DashTimeline.stacked(dash, { measure, facet: stack, controls }),
           DashPanel.column(4, ranking("project", t("Projects")), ranking("model", t("Models"))),
           hitRate(dash),
-          ranking("agent", t("Agents")),
+          DashFacets.varies(dash, "agent") && ranking("agent", t("Agents")),
         ],
         DashPanel.column(12, gaps(dash, families), breakdown(dash, total)),
         sessionTable(dash, families),

@@ -1,4 +1,4 @@
-/* global DashArchives, DashDays, DashDigestContent, DashFacets, DashNotes, DashPeriods, DashScopes, DashSum, Dom, Format, ListControls, Site, Transfer, Widgets, t */
+/* global DashArchives, DashDigestContent, DashFacets, DashNotes, DashPeriods, DashScopes, DashSum, Days, Dom, Format, Labels, ListControls, Site, Transfer, Widgets, t */
 "use strict";
 
 /** A day or a week, project by project. */
@@ -18,26 +18,13 @@ const DashDigest = (() => {
     return DashPeriods.around.day(day ?? archive.today);
   }
 
-  /**
-   * @template Item
-   * @param {Item[]} items
-   * @param {number} count
-   * @param {(item: Item) => HTMLElement} draw
-   */
-  const some = (items, count, draw) =>
-    ListControls.revealing(items, draw, {
-      count: items.length === count + 1 ? items.length : count,
-      label: (rest) => t("{n} more", { n: rest }),
-    });
-
   /** @type {(work: Project["sessions"][number], isWeek: boolean) => HTMLElement} */
   function sessionBlock({ session, sums, step, start, outcome, goesOn, requests }, isWeek) {
     const { el } = Dom;
-    /** @type {Record<string, Tone>} */
-    const tones = { completed: "green", interrupted: "amber", abandoned: "amber", errored: "red" };
-    const day = DashDays.parse(Format.day(start * 900)) ?? 0;
+    const tone = session.outcome === "completed" ? "green" : Labels.TONES[session.outcome];
+    const day = Days.parse(Format.day(start * 900)) ?? 0;
     const facts = [
-      isWeek && DashDays.longLabel(day).replace(/ \d+$/, ""),
+      isWeek && Days.longLabel(day, Days.shortLabel(day)),
       session.agentLabel,
       sums.active !== null && Format.duration(sums.active),
       sums.requests > 0 && DashFacets.costText(sums),
@@ -56,15 +43,15 @@ const DashDigest = (() => {
           null,
           el("a", { href: Site.sessionUrl(session.key, step || null) }, session.title),
         ),
-        Widgets.badge(
-          outcome,
-          goesOn ? "" : tones[session.outcome],
-          goesOn ? undefined : session.verdict,
-        ),
+        Widgets.badge(outcome, goesOn ? "" : tone, goesOn ? undefined : session.verdict),
       ),
       el("p", { class: "caption" }, facts.filter(Boolean).join(" · ")),
       requests.length > 0 &&
-        el("div", { class: "dash-requests" }, some(requests, FIRST.requests, requestLine)),
+        el(
+          "div",
+          { class: "dash-requests" },
+          ListControls.revealing(requests, FIRST.requests, requestLine),
+        ),
       !goesOn &&
         session.answer &&
         el("p", { class: "dash-answer truncate", title: session.answer }, session.answer),
@@ -88,17 +75,21 @@ const DashDigest = (() => {
       const href = Site.url(
         `files.html#${new URLSearchParams({ project: key, in: key, file: path })}`,
       );
-      const attributes = { class: "dash-line", href, title: path };
-      return el("a", attributes, DashNotes.path(path), Widgets.lineCounts(added, removed));
+      return el(
+        "a",
+        { class: "dash-line", href },
+        Widgets.path(path),
+        Widgets.lineCounts(added, removed),
+      );
     }
     const results = [
       commits.length > 0 && [
         el("h3", null, t("Commits")),
-        el("div", null, some(commits, FIRST.commits, commitLine)),
+        el("div", null, ListControls.revealing(commits, FIRST.commits, commitLine)),
       ],
       files.length > 0 && [
         el("h3", null, t("Files")),
-        el("div", null, some(files, FIRST.files, fileLine)),
+        el("div", null, ListControls.revealing(files, FIRST.files, fileLine)),
       ],
     ];
     return el(
@@ -113,7 +104,7 @@ const DashDigest = (() => {
       el(
         "div",
         null,
-        some(sessions, FIRST.sessions, (work) => sessionBlock(work, isWeek)),
+        ListControls.revealing(sessions, FIRST.sessions, (work) => sessionBlock(work, isWeek)),
       ),
       results.some(Boolean) && el("div", { class: "dash-results" }, results),
     );
@@ -126,7 +117,7 @@ const DashDigest = (() => {
     const projects = DashDigestContent.gather(dash);
     const [count, ...rest] = DashDigestContent.figures(total, projects);
     const text = () => DashDigestContent.markdown(scope.period, total, projects);
-    const name = `digest-${DashDays.iso(scope.period.from)}.md`;
+    const name = `digest-${Days.iso(scope.period.from)}.md`;
     const buttons = [
       Widgets.button([Dom.icon("copy"), t("Copy as Markdown")], () => Transfer.copy(text())),
       Widgets.iconButton("download", t("Download as Markdown"), () =>

@@ -1,4 +1,4 @@
-/* global DashCharts, DashEvidence, DashFacets, DashNotes, DashPage, DashPanel, DashSum, DashTimeline, DashUnits, Dom, Format, Labels, ListWords, Widgets, t, tn */
+/* global DashCharts, DashEvidence, DashFacets, DashNotes, DashPage, DashPanel, DashRanking, DashSum, DashTimeline, DashUnits, Dom, Format, Labels, ListWords, Widgets, t, tn */
 "use strict";
 
 /** Grades and outcomes, rolled up by time, agent and project. Subagents are left out. */
@@ -13,8 +13,6 @@ const DashHealth = (() => {
 
   /** @param {string} grade */
   const gradeColour = (grade) => (grade ? `var(--grade-${grade})` : DashCharts.OTHER);
-  /** @param {string} grade */
-  const gradeName = (grade) => (grade ? t("Grade {grade}", { grade }) : t("Not graded"));
   const grades = () => [...ListWords.fixedValues("grade").keys()];
 
   /** @param {Dash} dash @param {number[]} rows the last selected slot of each session */
@@ -73,7 +71,7 @@ const DashHealth = (() => {
     const series = grades()
       .filter((grade) => all.byGrade.has(grade))
       .map((grade) => ({
-        label: gradeName(grade),
+        label: Labels.grade(grade),
         colour: gradeColour(grade),
         values: parts.map(({ byGrade }) => byGrade.get(grade)?.length ?? 0),
       }));
@@ -93,38 +91,21 @@ const DashHealth = (() => {
 
   /**
    * @param {Dash} dash
-   * @param {{id: string, title: string, name: string, total?: number, more?: DashColumn<any>[],
+   * @param {{id: string, title: string, name: string, total: number, more?: DashColumn<any>[],
    *   groups: {label: string, colour: string, sessions: number[]}[]}} options
    */
-  function shares(dash, { id, title, name, total, groups, more = [] }) {
-    const { count } = DashUnits;
-    /** @param {(typeof groups)[number]} group */
-    const pick = ({ label, sessions }) => DashEvidence.ofHealth(dash, label, sessions);
-    const rows = groups.filter(({ sessions }) => sessions.length);
-    /** @type {DashColumn<any>[]} */
-    const figures = [
-      { label: t("Sessions"), unit: count, value: (g) => g.sessions.length },
-      ...more,
-    ];
-    const items = rows.map((group) => ({
-      ...{ ...group, value: group.sessions.length },
-      pick: () => pick(group),
-      /** @returns {DashTipContent} */
-      tip: () => ({
-        title: group.label,
-        lines: figures.map(({ label, value }) => [label, count.format(Number(value(group)))]),
-        action: t("Click to list its sessions"),
-      }),
-    }));
-    return DashPanel.create(dash, {
-      ...{ id, title },
-      chart: () => DashCharts.bars(items, count, total),
-      table: () => ({
-        ...{ rows, pick },
-        columns: [{ label: name, value: (group) => group.label }, ...figures],
-      }),
+  const shares = (dash, { id, title, name, total, groups, more = [] }) =>
+    DashRanking.panel(dash, {
+      ...{ id, title, rows: groups.filter(({ sessions }) => sessions.length) },
+      columns: [
+        { label: name, value: (group) => group.label },
+        { label: t("Sessions"), unit: DashUnits.count, value: (group) => group.sessions.length },
+        ...more,
+      ],
+      aside: ({ sessions }) => Format.percent(sessions.length / total),
+      colour: (group) => group.colour,
+      pick: ({ label, sessions }) => DashEvidence.ofHealth(dash, label, sessions),
     });
-  }
 
   /** @type {(dash: Dash, all: RollUp) => DomChild} */
   function distributions(dash, { sessions, byGrade, byOutcome }) {
@@ -133,12 +114,12 @@ const DashHealth = (() => {
       shares(dash, {
         ...{ id: "grades", title: t("Grades"), name: t("Grade"), total: sessions.length },
         groups: grades().map((grade) => ({
-          ...{ label: gradeName(grade), colour: gradeColour(grade) },
+          ...{ label: Labels.grade(grade), colour: gradeColour(grade) },
           sessions: byGrade.get(grade) ?? [],
         })),
       }),
       shares(dash, {
-        ...{ id: "outcomes", title: t("Outcomes"), name: t("Outcome") },
+        ...{ id: "outcomes", title: t("Outcomes"), name: t("Outcome"), total: sessions.length },
         groups: Object.entries(Labels.outcome()).map(([outcome, label]) => ({
           ...{ label, colour: OUTCOME_COLOURS[outcome] ?? DashCharts.OTHER },
           sessions: byOutcome.get(outcome) ?? [],
@@ -164,7 +145,6 @@ const DashHealth = (() => {
       points: DashSum.column(table.points, part),
     }));
     if (!kinds.length) return null;
-    const ranked = DashSum.ranked(kinds, ({ points }) => points);
     /** @param {(typeof kinds)[number]} kind */
     function pick({ label, rows }) {
       const entries = DashSum.ranked(rows, (row) => table.points[row]).map((row) => ({
@@ -175,31 +155,20 @@ const DashHealth = (() => {
       }));
       DashEvidence.open(dash, label, entries);
     }
-    const items = ranked.map((kind) => ({
-      ...{ label: kind.label, value: kind.points, colour: "var(--series-plain)" },
-      note: tn("{n} session", "{n} sessions", kind.rows.length),
-      pick: () => pick(kind),
-      /** @returns {DashTipContent} */
-      tip: () => ({
-        title: kind.label,
-        lines: [
-          [t("Points lost"), Format.number(kind.points)],
-          [t("Per session affected"), DashUnits.decimal.format(kind.points / kind.rows.length)],
-        ],
-        action: t("Click to see the steps"),
-      }),
-    }));
-    return DashPanel.create(dash, {
-      ...{ id: "penalties", title: t("What cost points"), span },
-      chart: () => DashCharts.bars(items, DashUnits.count),
-      table: () => ({
-        ...{ rows: ranked, pick },
-        columns: [
-          { label: t("Penalty"), value: (kind) => kind.label },
-          { label: t("Sessions"), unit: DashUnits.count, value: (kind) => kind.rows.length },
-          { label: t("Points lost"), unit: DashUnits.count, value: (kind) => kind.points },
-        ],
-      }),
+    return DashRanking.panel(dash, {
+      ...{ id: "penalties", title: t("What cost points"), span, pick },
+      rows: DashSum.ranked(kinds, ({ points }) => points),
+      columns: [
+        { label: t("Penalty"), value: (kind) => kind.label },
+        { label: t("Points lost"), unit: DashUnits.count, value: (kind) => kind.points },
+        { label: t("Sessions"), unit: DashUnits.count, value: (kind) => kind.rows.length },
+        {
+          ...{ label: t("Per session affected"), unit: DashUnits.decimal, csvOnly: true },
+          value: (kind) => kind.points / kind.rows.length,
+        },
+      ],
+      aside: (kind) => tn("{n} session", "{n} sessions", kind.rows.length),
+      action: t("Click to see the steps"),
     });
   }
 
@@ -207,7 +176,7 @@ const DashHealth = (() => {
   function gradeStrip({ byGrade }) {
     const parts = grades().flatMap((grade) => {
       const count = byGrade.get(grade)?.length;
-      return count ? { text: `${gradeName(grade)}: ${Format.number(count)}`, grade, count } : [];
+      return count ? { text: `${Labels.grade(grade)}: ${Format.number(count)}`, grade, count } : [];
     });
     const label = parts.map(({ text }) => text).join(", ");
     return Dom.el(
@@ -219,8 +188,9 @@ const DashHealth = (() => {
     );
   }
 
-  /** @type {(dash: Dash, rows: number[], facet: DashFacet, title: string, note?: string) => HTMLElement} */
+  /** @type {(dash: Dash, rows: number[], facet: DashFacet, title: string, note?: string) => DomChild} */
   function byFacet(dash, rows, facet, title, note) {
+    if (!DashFacets.varies(dash, facet)) return null;
     const { count, percent } = DashUnits;
     const groups = [...Map.groupBy(rows, dash.scope.valueOf(facet))].map(([key, part]) => ({
       ...{ key, label: DashFacets.label(dash, facet, key) },
@@ -235,7 +205,7 @@ const DashHealth = (() => {
       { label: t("Need a look"), unit: count, value: (group) => group.toLookAt, minor: true },
       { label: t("Mean score"), unit: count, value: (group) => group.score },
       ...grades().map((grade) => ({
-        ...{ label: gradeName(grade), unit: count, csvOnly: true },
+        ...{ label: Labels.grade(grade), unit: count, csvOnly: true },
         value: (/** @type {RollUp} */ { byGrade }) => byGrade.get(grade)?.length ?? 0,
       })),
     ];

@@ -1,4 +1,4 @@
-/* global DashCharts, DashDays, DashEvidence, DashNotes, DashPanel, DashSum, DashTimeline, DashUnits, Dom, Format, Labels, ListControls, Widgets, t, tn */
+/* global DashCharts, DashEvidence, DashNotes, DashPanel, DashRanking, DashSum, DashTimeline, DashUnits, Days, Dom, Format, Labels, ListControls, Widgets, t, tn */
 "use strict";
 
 /** What keeps going wrong: failures grouped across sessions, reworked files and declined calls. */
@@ -49,7 +49,7 @@ const DashProblems = (() => {
       counts.slice(i * merged, (i + 1) * merged).reduce((sum, count) => sum + count),
     );
     const [latest] = DashSum.ranked(rows, (row) => hour[row]);
-    const last = hour[latest] === null ? null : DashDays.label(DashDays.ofHour(hour[latest]));
+    const last = hour[latest] === null ? null : Days.label(Days.ofHour(hour[latest]));
     const facts = [
       `${tn("Once", "{n} times", rows.length)} ${tn("in {n} session", "in {n} sessions", sessions)}`,
       recovered > 0 && t("{n} put right", { n: recovered }),
@@ -127,10 +127,9 @@ const DashProblems = (() => {
       note: t("With the time and money spent until the agent was past them"),
       controls: [isMixed && which.control, order.control],
       chart: () =>
-        ListControls.revealing(ranked, (problem) => problemRow(dash, axis, problem), {
-          count: FIRST_PROBLEMS,
-          label: (rest) => t("{n} more", { n: rest }),
-        }),
+        ListControls.revealing(ranked, FIRST_PROBLEMS, (problem) =>
+          problemRow(dash, axis, problem),
+        ),
       table: () => ({
         rows: ranked,
         pick: ({ command, rows }) => DashEvidence.open(dash, command, examples(dash, rows)),
@@ -194,45 +193,23 @@ const DashProblems = (() => {
       ({ reworks }) => reworks,
     );
     if (!ranked.length) return null;
-    /** @param {(typeof files)[number]} file */
-    const pick = ({ path, rows }) =>
-      DashEvidence.ofRows(dash, path, {
-        ...{ table, rows },
-        weigh: (part) => DashSum.column(table.reworks, part),
-        say: (n) => tn("{n} rework", "{n} reworks", n),
-      });
-    const items = ranked.slice(0, LISTED).map((file) => ({
-      ...{ label: DashNotes.path(file.path), value: file.reworks, colour: "var(--series-plain)" },
-      note: tn("of {n} edit", "of {n} edits", file.edits),
-      pick: () => pick(file),
-      /** @returns {DashTipContent} */
-      tip: () => ({
-        title: file.path,
-        lines: [
-          [t("Project"), file.project],
-          [t("Reworks"), Format.number(file.reworks)],
-          [t("Edits"), Format.number(file.edits)],
-        ],
-        action: t("Click to see the steps"),
-      }),
-    }));
-    return DashPanel.create(dash, {
-      ...{ id: "reworked", title: t("Most reworked files"), span },
+    return DashRanking.panel(dash, {
+      ...{ id: "reworked", title: t("Most reworked files"), span, rows: ranked, limit: LISTED },
       note: t("Edits that undid one, or followed a failure"),
-      chart: () => DashCharts.bars(items, DashUnits.count),
-      table: () => ({
-        ...{ rows: ranked, pick },
-        columns: [
-          {
-            label: t("File"),
-            value: (file) => file.path,
-            cell: (file) => DashNotes.path(file.path),
-          },
-          { label: t("Project"), value: (file) => file.project, csvOnly: true },
-          { label: t("Reworks"), unit: DashUnits.count, value: (file) => file.reworks },
-          { label: t("Edits"), unit: DashUnits.count, value: (file) => file.edits },
-        ],
-      }),
+      columns: [
+        { label: t("File"), value: (file) => file.path, cell: (file) => Widgets.path(file.path) },
+        { label: t("Reworks"), unit: DashUnits.count, value: (file) => file.reworks },
+        { label: t("Edits"), unit: DashUnits.count, value: (file) => file.edits },
+        { label: t("Project"), value: (file) => file.project, csvOnly: true },
+      ],
+      aside: (file) => tn("of {n} edit", "of {n} edits", file.edits),
+      action: t("Click to see the steps"),
+      pick: ({ path, rows }) =>
+        DashEvidence.ofRows(dash, path, {
+          ...{ table, rows },
+          weigh: (part) => DashSum.column(table.reworks, part),
+          say: (n) => tn("{n} rework", "{n} reworks", n),
+        }),
     });
   }
 
@@ -257,29 +234,18 @@ const DashProblems = (() => {
     /** @param {number[]} rows */
     const sessionsOf = (rows) =>
       new Set(rows.map((row) => dash.scope.topOf(table.session[row]))).size;
-    const items = ranked.slice(0, LISTED).map(([command, rows]) => ({
-      ...{ label: Dom.el("code", null, command), value: rows.length, colour: "var(--fair)" },
-      note: tn("{n} session", "{n} sessions", sessionsOf(rows)),
-      pick: () => pick([command, rows]),
-      /** @returns {DashTipContent} */
-      tip: () => ({
-        title: command,
-        lines: [[t("Declined"), Format.number(rows.length)]],
-        action: t("Click to see the steps"),
-      }),
-    }));
-    return DashPanel.create(dash, {
-      ...{ id: "declined", title: t("Most often declined"), span },
+    return DashRanking.panel(dash, {
+      ...{ id: "declined", title: t("Most often declined"), span, rows: ranked, limit: LISTED },
       note: t("By you or by a permission rule"),
-      chart: () => DashCharts.bars(items, DashUnits.count),
-      table: () => ({
-        ...{ rows: ranked, pick },
-        columns: [
-          { label: t("Call"), value: ([command]) => command },
-          { label: t("Declined"), unit: DashUnits.count, value: ([, rows]) => rows.length },
-          { label: t("Sessions"), unit: DashUnits.count, value: ([, rows]) => sessionsOf(rows) },
-        ],
-      }),
+      columns: [
+        { label: t("Call"), value: ([call]) => call, cell: ([call]) => Dom.el("code", null, call) },
+        { label: t("Declined"), unit: DashUnits.count, value: ([, rows]) => rows.length },
+        { label: t("Sessions"), unit: DashUnits.count, value: ([, rows]) => sessionsOf(rows) },
+      ],
+      aside: ([, rows]) => tn("{n} session", "{n} sessions", sessionsOf(rows)),
+      colour: () => "var(--fair)",
+      action: t("Click to see the steps"),
+      pick,
     });
   }
 

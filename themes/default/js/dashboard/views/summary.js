@@ -1,4 +1,4 @@
-/* global DashDays, DashEvidence, DashFacets, DashFilterBar, DashHeatmaps, DashMatrix, DashNotes, DashPage, DashPanel, DashPeriods, DashSum, DashTimeline, DashUnits, Dom, Format, Widgets, t, tn */
+/* global DashEvidence, DashFacets, DashFilterBar, DashHeatmaps, DashMatrix, DashNotes, DashPage, DashPanel, DashPeriods, DashSum, DashTimeline, DashUnits, Days, Dom, Format, Widgets, t, tn */
 "use strict";
 
 /** The first view of the site: what it cost, where that went, and what needs a look. */
@@ -94,9 +94,9 @@ const DashSummary = (() => {
     const { archive, scope } = dash;
     const { period } = scope;
     const { hour } = archive.slots;
-    if (!scope.days.length) return null;
+    if (!scope.days.length || archive.days.length < 2) return null;
     const dated = scope.undated().filter((row) => hour[row] !== null);
-    const groups = DashSum.by(archive, dated, (row) => DashDays.ofHour(hour[row] ?? 0));
+    const groups = DashSum.by(archive, dated, (row) => Days.ofHour(hour[row] ?? 0));
     const byDay = new Map(groups.map(({ key, sums }) => [key, sums]));
     // A day whose figure is unknown was still a day of work.
     const values = new Map(groups.map(({ key, sums }) => [key, measure.of(sums) || 1e-9]));
@@ -106,7 +106,7 @@ const DashSummary = (() => {
     const pick = (day) => DashFilterBar.show(dash, DashPeriods.around.day(day));
     /** @param {number} day */
     function tip(day) {
-      const [title, sums] = [DashDays.longLabel(day), byDay.get(day)];
+      const [title, sums] = [Days.longLabel(day), byDay.get(day)];
       /** @type {DashTipContent["lines"]} */
       const lines = sums ? DashFacets.tipLines(sums) : [[t("Nothing"), ""]];
       return { title, lines, action: sums && t("Click to filter") };
@@ -130,12 +130,10 @@ const DashSummary = (() => {
         columns: [
           {
             label: t("Day"),
-            value: ({ key }) => DashDays.iso(key),
-            cell: ({ key }) => DashDays.longLabel(key),
+            value: ({ key }) => Days.iso(key),
+            cell: ({ key }) => Days.longLabel(key),
           },
-          ...Object.values(DashUnits.measures()).map((each) =>
-            DashFacets.column(each, { minor: each.label !== measure.label }),
-          ),
+          ...DashFacets.columns(measure),
         ],
       }),
     });

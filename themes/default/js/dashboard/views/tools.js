@@ -1,4 +1,4 @@
-/* global DashCharts, DashEvidence, DashFacets, DashNotes, DashPage, DashPanel, DashSum, DashTimeline, DashUnits, Dom, Format, t, tn */
+/* global DashCharts, DashEvidence, DashFacets, DashNotes, DashPage, DashPanel, DashRanking, DashSum, DashTimeline, DashUnits, Dom, Format, t, tn */
 "use strict";
 
 /** Tool calls by category, agent and time, how often they fail, and the skills in use. */
@@ -94,33 +94,15 @@ const DashTools = (() => {
   }
 
   /** @type {(dash: Dash, kinds: Tally[]) => HTMLElement} */
-  function categoryPanel(dash, kinds) {
-    /** @param {Tally} kind */
-    const pick = ({ label, rows }) => list(dash, label, rows);
-    const items = kinds.map((kind, rank) => ({
-      label: kind.label,
-      value: kind.calls,
-      colour: rank < DashFacets.COLOURED ? DashCharts.colour(rank) : DashCharts.OTHER,
-      note: kind.failed ? t("{share} failed", { share: Format.percent(kind.rate) }) : "",
-      pick: () => pick(kind),
-      /** @returns {DashTipContent} */
-      tip: () => ({
-        title: kind.label,
-        lines: columns(dash, "")
-          .slice(1)
-          .map(({ label, unit, value }) => [
-            label,
-            unit?.format(/** @type {number} */ (value(kind))) ?? "",
-          ]),
-        action: t("Click to list its sessions"),
-      }),
-    }));
-    return DashPanel.create(dash, {
-      ...{ id: "categories", title: t("Categories"), span: 4 },
-      chart: () => DashCharts.bars(items, DashUnits.count),
-      table: () => ({ rows: kinds, pick, columns: columns(dash, t("Category"), true) }),
+  const categoryPanel = (dash, kinds) =>
+    DashRanking.panel(dash, {
+      ...{ id: "categories", title: t("Categories"), span: 4, rows: kinds },
+      columns: columns(dash, t("Category"), true),
+      aside: ({ failed, rate }) =>
+        failed > 0 && t("{share} failed", { share: Format.percent(rate) }),
+      colour: (kind) => DashFacets.colour(kinds.indexOf(kind)),
+      pick: ({ label, rows }) => list(dash, label, rows),
     });
-  }
 
   /** @type {(dash: Dash, rows: number[], kinds: Tally[]) => DomChild} */
   function overTime(dash, rows, kinds) {
@@ -217,42 +199,19 @@ const DashTools = (() => {
       ...{ name, rows: part },
       inferred: DashSum.column(table.inferred, part),
     }));
-    const ranked = DashSum.ranked(groups, (skill) => skill.rows.length);
-    /** @param {(typeof groups)[number]} skill */
-    const pick = ({ name, rows }) =>
-      DashEvidence.ofRows(dash, name, { table, rows, say: (n) => tn("{n} use", "{n} uses", n) });
-    const items = ranked.slice(0, LISTED_SKILLS).map((skill) => ({
-      label: skill.name,
-      value: skill.rows.length,
-      note:
-        skill.inferred === skill.rows.length
-          ? t("inferred")
-          : skill.inferred
-            ? t("partly inferred")
-            : "",
-      pick: () => pick(skill),
-      /** @returns {DashTipContent} */
-      tip: () => ({
-        title: skill.name,
-        lines: [
-          [t("Called as a skill"), Format.number(skill.rows.length - skill.inferred)],
-          [t("SKILL.md was read"), Format.number(skill.inferred)],
-        ],
-        action: t("Click to list its sessions"),
-      }),
-    }));
-    return DashPanel.create(dash, {
-      ...{ id: "skills", title: t("Top skills"), span },
+    return DashRanking.panel(dash, {
+      ...{ id: "skills", title: t("Top skills"), span, limit: LISTED_SKILLS },
       note: t("A read of SKILL.md counts as an inferred use"),
-      chart: () => DashCharts.bars(items, DashUnits.count),
-      table: () => ({
-        ...{ rows: ranked, pick },
-        columns: [
-          { label: t("Skill"), value: (skill) => skill.name },
-          { label: t("Uses"), unit: DashUnits.count, value: (skill) => skill.rows.length },
-          { label: t("Inferred"), unit: DashUnits.count, value: (skill) => skill.inferred },
-        ],
-      }),
+      rows: DashSum.ranked(groups, (skill) => skill.rows.length),
+      columns: [
+        { label: t("Skill"), value: (skill) => skill.name },
+        { label: t("Uses"), unit: DashUnits.count, value: (skill) => skill.rows.length },
+        { label: t("Inferred"), unit: DashUnits.count, value: (skill) => skill.inferred },
+      ],
+      aside: ({ rows, inferred }) =>
+        inferred > 0 && (inferred === rows.length ? t("inferred") : t("partly inferred")),
+      pick: ({ name, rows }) =>
+        DashEvidence.ofRows(dash, name, { table, rows, say: (n) => tn("{n} use", "{n} uses", n) }),
     });
   }
 

@@ -1,4 +1,4 @@
-/* global Format, Labels, ListFilters, t, tn */
+/* global Days, Format, Labels, ListFilters, t, tn */
 "use strict";
 
 /** How the session list names its filters, their values and its counts. */
@@ -83,9 +83,8 @@ const ListWords = (() => {
     if (parameter === "keys") {
       return tn("{n} chosen session", "{n} chosen sessions", value.split(",").length);
     }
-    const alone = new URLSearchParams({ value });
-    if (ListFilters.dayIn(alone, "value") !== null) return describeDay(parameter, value);
-    const number = ListFilters.numberIn(alone, "value");
+    if (Days.parse(value) !== null) return describeDay(parameter, value);
+    const number = ListFilters.numberIn(new URLSearchParams({ value }), "value");
     if (number === null) return null;
     if (Object.hasOwn(ListFilters.RANGES, key) && (prefix === "min-" || prefix === "max-")) {
       return `${name} ${prefix === "min-" ? "≥" : "≤"} ${key === "cost" ? Format.DOLLARS : ""}${number}`;
@@ -104,11 +103,8 @@ const ListWords = (() => {
   /** @type {(parameter: string, number: number) => string | null} */
   function describeTime(parameter, number) {
     if (parameter === "recent") return recentLabel(number);
-    if (parameter === "hour") return `${number}:00–${number + 1}:00`;
-    if (parameter !== "weekday") return null;
-    const weekdays = new Intl.DateTimeFormat(document.documentElement.lang, { weekday: "long" });
-    // 5 January 1970 was a Monday.
-    return weekdays.format(new Date(1970, 0, 5 + (number % 7)));
+    if (parameter === "hour") return `${Days.clock(number)}–${Days.clock(number + 1)}`;
+    return parameter === "weekday" ? (Days.weekdays()[number] ?? String(number)) : null;
   }
 
   /** @param {SessionCounts} counts */

@@ -2,7 +2,7 @@
 "use strict";
 
 /** Calendar arithmetic on days counted from 1970. No time zone comes into it. */
-const DashDays = (() => {
+const Days = (() => {
   const DAY = 86_400_000;
 
   /** @param {number} day */
@@ -40,8 +40,8 @@ const DashDays = (() => {
   /** @param {number} day gives "19 Aug 2026" */
   const label = (day) => Format.dayLabel(iso(day));
   /** @param {number} day gives "Wed 19 Aug 2026" */
-  const longLabel = (day) =>
-    t("{weekday} {date}", { weekday: weekdays()[weekday(day)], date: label(day) });
+  const longLabel = (day, date = label(day)) =>
+    t("{weekday} {date}", { weekday: weekdays()[weekday(day)], date });
   /** @param {number} day gives "19 Aug" */
   const shortLabel = (day) => Format.dayLabel(iso(day), "monthAndDay");
   /** @param {number} day gives "Aug 2026" */

@@ -1,3 +1,4 @@
+/* global Days */
 "use strict";
 
 /** Which sessions a URL's filters select. docs/browsing.md lists the parameters. */
@@ -52,16 +53,6 @@ const ListFilters = (() => {
     return Number.isFinite(value) ? value : null;
   }
 
-  /**
-   * Days since 1970, or null unless the parameter is a date.
-   * @type {(params: URLSearchParams, name: string) => number | null}
-   */
-  function dayIn(params, name) {
-    const text = params.get(name) ?? "";
-    const day = /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) / 86_400_000 : NaN;
-    return Number.isNaN(day) ? null : day;
-  }
-
   /** @param {string} text */
   const folded = (text) =>
     text
@@ -82,23 +73,34 @@ const ListFilters = (() => {
   }
 
   /**
+   * Whether something with these values of a facet is kept.
+   * @type {(params: URLSearchParams, facet: string) => (values: string[]) => boolean}
+   */
+  function valueTest(params, facet) {
+    const [kept, dropped] = [params.getAll(facet), params.getAll(`not-${facet}`)];
+    return (values) =>
+      (!kept.length || values.some((value) => kept.includes(value))) &&
+      !values.some((value) => dropped.includes(value));
+  }
+
+  /**
    * One and the same active hour must meet all of `from`, `to`, `day`, `weekday` and `hour`.
    * @param {URLSearchParams} params
    */
   function calendarTest(params) {
-    const [from, to] = ["from", "to"].map((name) => dayIn(params, name) ?? dayIn(params, "day"));
+    const [from, to] = ["from", "to"].map((name) =>
+      Days.parse(params.get(name) ?? params.get("day")),
+    );
     const [weekday, hour] = [numberIn(params, "weekday"), numberIn(params, "hour")];
     if ((from ?? to ?? weekday ?? hour) === null) return null;
     return (/** @type {ListedSession} */ session) =>
       session.hours.some((active) => {
-        const day = Math.floor(active / 24);
-        // 1970 began on a Thursday, and Monday is 0.
-        const onTime = (weekday ?? (day + 3) % 7) === (day + 3) % 7;
+        const day = Days.ofHour(active);
         return (
-          onTime &&
           day >= (from ?? day) &&
           day <= (to ?? day) &&
-          (hour ?? active % 24) === active % 24
+          (weekday === null || weekday === Days.weekday(day)) &&
+          (hour === null || hour === active % 24)
         );
       });
   }
@@ -112,9 +114,8 @@ const ListFilters = (() => {
     /** @type {((session: ListedSession) => boolean)[]} */
     const tests = [];
     for (const [name, valuesOf] of Object.entries(FACETS)) {
-      const [kept, dropped] = [new Set(params.getAll(name)), new Set(params.getAll(`not-${name}`))];
-      if (kept.size) tests.push((session) => valuesOf(session).some((value) => kept.has(value)));
-      if (dropped.size) tests.push((s) => !valuesOf(s).some((value) => dropped.has(value)));
+      const keeps = valueTest(params, name);
+      if (params.has(name) || params.has(`not-${name}`)) tests.push((s) => keeps(valuesOf(s)));
     }
     for (const [name, valueOf] of Object.entries(RANGES)) {
       const [min, max] = [numberIn(params, `min-${name}`), numberIn(params, `max-${name}`)];
@@ -157,5 +158,5 @@ const ListFilters = (() => {
     for (const name of [...params.keys()]) if (!PRESENTATION.includes(name)) params.delete(name);
   }
 
-  return { FACETS, RANGES, FLAGS, numberIn, dayIn, wordTest, matcher, reachesSubagents, clear };
+  return { FACETS, RANGES, FLAGS, numberIn, wordTest, valueTest, matcher, reachesSubagents, clear };
 })();

@@ -1,4 +1,4 @@
-/* global Dom, Format, ListFilters, Widgets, t */
+/* global Dom, Format, ListFilters, ListWords, Widgets, t */
 "use strict";
 
 /** A filter's values, each with its count, to keep or to leave out. */
@@ -8,7 +8,7 @@ const FacetMenu = (() => {
 
   /**
    * @param {string} facet
-   * @param {FacetOption} option
+   * @param {{value: string, label: string, count: number}} option
    * @param {ListState} state
    */
   function optionRow(facet, { value, label, count }, state) {
@@ -44,8 +44,23 @@ const FacetMenu = (() => {
     );
   }
 
-  /** @type {(facet: string, options: FacetOption[], state: ListState) => DomChild} */
-  function choices(facet, options, state) {
+  /**
+   * @param {string} facet
+   * @param {ListState} state
+   * @param {(others: URLSearchParams) => Map<string, number>} count each value, under the other filters
+   * @param {(value: string) => string} labelOf
+   */
+  function choices(facet, state, count, labelOf) {
+    const others = new URLSearchParams(state.params);
+    const names = [facet, `not-${facet}`];
+    for (const name of names) others.delete(name);
+    const counts = count(others);
+    // A chosen value is offered even if nothing has it, so that it can be taken back.
+    const values = new Set([...counts.keys(), ...names.flatMap((n) => state.params.getAll(n))]);
+    const commonest = [...values]
+      .map((value) => ({ value, label: labelOf(value), count: counts.get(value) ?? 0 }))
+      .sort((a, b) => b.count - a.count);
+    const options = ListWords.inFacetOrder(facet, commonest);
     const list = Dom.el("div");
     function show(query = "") {
       const holdsWords = ListFilters.wordTest(query);
@@ -81,21 +96,15 @@ const FacetMenu = (() => {
   }
 
   /**
-   * Count items under each of their values, the commonest first.
    * @template T
-   * @param {Iterable<T>} items
+   * @param {T[]} items
    * @param {(item: T) => string[]} valuesOf
-   * @param {(value: string) => string} labelOf
-   * @param {string[]} chosen values to offer even if nothing has them
-   * @returns {FacetOption[]}
    */
-  function tally(items, valuesOf, labelOf, chosen) {
-    const counts = new Map(chosen.map((value) => [value, 0]));
-    for (const item of items) {
-      for (const value of valuesOf(item)) counts.set(value, (counts.get(value) ?? 0) + 1);
-    }
-    const options = [...counts].map(([value, count]) => ({ value, count, label: labelOf(value) }));
-    return options.sort((a, b) => b.count - a.count);
+  function tally(items, valuesOf) {
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    for (const value of items.flatMap(valuesOf)) counts.set(value, (counts.get(value) ?? 0) + 1);
+    return counts;
   }
 
   return { choices, chip, tally };

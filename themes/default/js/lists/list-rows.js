@@ -28,14 +28,12 @@ const ListRows = (() => {
   function forest(sessions, parentKeyOf) {
     const byKey = new Map(sessions.map((session) => [session.key, session]));
     const claimed = Map.groupBy(sessions, (session) => byKey.get(parentKeyOf(session) ?? ""));
-    const [parentOf, childrenOf] = [new Map(), new Map()];
-    /** @type {Set<ListedSession>} */
-    const placed = new Set();
+    const [parentOf, childrenOf, rootOf] = [new Map(), new Map(), new Map()];
     for (const root of (claimed.get(undefined) ?? []).concat(sessions)) {
-      const waiting = placed.has(root) ? [] : [root];
+      const waiting = rootOf.has(root) ? [] : [root];
       for (const session of waiting) {
-        placed.add(session);
-        const children = claimed.get(session)?.filter((child) => !placed.has(child)) ?? [];
+        rootOf.set(session, root);
+        const children = claimed.get(session)?.filter((child) => !rootOf.has(child)) ?? [];
         if (children.length) childrenOf.set(session, children);
         for (const child of children) {
           parentOf.set(child, session);
@@ -43,7 +41,7 @@ const ListRows = (() => {
         }
       }
     }
-    return { order: [...placed], parentOf, childrenOf };
+    return { order: [...rootOf.keys()], parentOf, childrenOf, rootOf };
   }
 
   /** @param {ListedSession[]} sessions */
@@ -122,12 +120,9 @@ const ListRows = (() => {
    * @param {ListedSession[]} members
    */
   function nestForks(members) {
-    const forks = forest(members, (session) => session.forkedFrom);
-    /** @type {Map<ListedSession | undefined, ListedSession>} */
-    const rootOf = new Map();
-    for (const s of forks.order) rootOf.set(s, rootOf.get(forks.parentOf.get(s)) ?? s);
+    const { rootOf, childrenOf } = forest(members, (session) => session.forkedFrom);
     const roots = [...new Set(members.map((session) => rootOf.get(session) ?? session))];
-    return { roots, forksOf: forks.childrenOf };
+    return { roots, forksOf: childrenOf };
   }
 
   /**
