@@ -172,7 +172,7 @@ def test_relative_path(root, cwd, path, expected):
 def test_plain_text_drops_marks_and_keeps_words():
     markdown = "# Fix\n- **a_b** in `*.py`, see [docs](http://x), 2 * 3 * 4"
     assert plain_text(markdown, 80) == "Fix a_b in *.py, see docs, 2 * 3 * 4"
-    assert plain_text("**[a.js](js/a.js)** and *`b`*", 80) == "a.js and b"
+    assert plain_text("**[a.js](js/a.js)** and *see `b`*", 80) == "a.js and see b"
 
 
 @given(st.text() | st.text("a *`\n\x1b[\u202e"), st.integers(5, 40))
