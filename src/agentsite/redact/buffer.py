@@ -48,7 +48,7 @@ class TextBuffer:
             yield start, end
             start = end + len(_SEPARATOR)
 
-    def replace(self, replacements: Iterable[Replacement]) -> Iterator[tuple[int, str]]:
+    def replace(self, replacements: Iterable[Replacement]) -> Iterator[tuple[int, bytearray]]:
         """The index and new text of each string that changes. Spans are sorted and apart."""
         raw = memoryview(self._raw)
         for index, edits in groupby(self._by_string(replacements), key=itemgetter(0)):
@@ -60,7 +60,7 @@ class TextBuffer:
                 result += _keeping_layout(old, new) if b"\n" in old or b"[" in old else new
                 done = end
             result += raw[done : self._starts[index + 1] - len(_SEPARATOR)]
-            yield index, result.decode(errors="replace")
+            yield index, result
 
     def _by_string(self, spans: Iterable[Replacement]) -> Iterator[tuple[int, int, int, bytes]]:
         """Spans of the raw buffer, cut to each string: a user's `\\s*` may reach past its end."""

@@ -76,16 +76,20 @@ class Fields:
         attributes = [text for _, _, text in self._attributes]
         return list(dict.fromkeys([*named, *items, *keys, *attributes]))
 
-    def update(self, changes: Mapping[Entry, str]) -> None:
-        for struct, field, text in self._attributes:
-            if text in changes:
-                setattr(struct, field, changes[text])
+    def update(self, changes: dict[Entry, bytearray]) -> None:
+        """Empties `changes`, so that a huge text is freed before its successor is decoded."""
+        attributes = [(*at[:2], changes[at[2]]) for at in self._attributes if at[2] in changes]
         for holder, key, entry in self._items:
             if entry in changes:
-                holder[key] = changes[entry]
+                holder[key] = changes[entry].decode(errors="replace")
         for holder in self._dicts:
             if any(key in changes for key in holder):
                 _rename_keys(holder, changes)
+        changes.clear()
+        self._attributes.clear()
+        for struct, field, data in attributes:
+            setattr(struct, field, "")
+            setattr(struct, field, data.decode(errors="replace"))
 
 
 def _name_in_dict(holder: dict[Any, Any], key: Any, outer: Name | None) -> Name | None:
@@ -104,12 +108,12 @@ def _name_in_list(holder: list[Any], index: int) -> Name | None:
     return None
 
 
-def _rename_keys(holder: dict[Any, Any], changes: Mapping[Entry, str]) -> None:
+def _rename_keys(holder: dict[Any, Any], changes: Mapping[Entry, bytearray]) -> None:
     """Keys that become equal are numbered, so that no value is lost."""
     items = list(holder.items())
     holder.clear()
     for position, (key, value) in enumerate(items, 1):
-        key = changes.get(key, key)
+        key = changes[key].decode(errors="replace") if key in changes else key
         while key in holder:
             key = f"{key} ({position})"
         holder[key] = value

@@ -88,7 +88,9 @@ class Redaction:
     def mask(self, objects: Iterable[object], learning: bool = False) -> None:
         """With `learning`, these objects are all that there is, and one walk does both passes."""
         fields = Fields(objects)
-        entries = fields.entries()
+        fields.update(self._changes(fields.entries(), learning))
+
+    def _changes(self, entries: list[Entry], learning: bool) -> dict[Entry, bytearray]:
         buffer, findings = self._scan(entries)
         if learning:
             self._known.learn(buffer.plain, findings)
@@ -105,8 +107,7 @@ class Redaction:
             for found in recurrences + findings + others
         ]
         spans += self._homes.find(data)
-        changes = buffer.replace(_merged(spans))
-        fields.update({entries[index]: text for index, text in changes})
+        return {entries[index]: text for index, text in buffer.replace(_merged(spans))}
 
     def _scan(self, entries: list[Entry]) -> tuple[TextBuffer, list[Finding]]:
         buffer = TextBuffer(entry if isinstance(entry, str) else entry[1] for entry in entries)
