@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from agentsite.config import Settings
-from agentsite.output.writer import STATE_FOLDER, FolderWriter
 from agentsite.publish.encrypted_site import encrypt_site
+from agentsite.publish.scratch import ScratchWriter
 from tests.support.browser import PHONE, assert_accessible, assert_fits_width, file_url, visit
 from tests.support.site_text import decoded_files
 
@@ -18,9 +18,7 @@ TITLE = "Fix the hour that goes missing when the clocks change"
 
 
 def encrypt(plain, folder):
-    (folder / STATE_FOLDER).mkdir(parents=True)
-    encrypt_site(plain, FolderWriter(folder, {}), PASSWORD, Settings(title="Nightjar"))
-    shutil.rmtree(folder / STATE_FOLDER)
+    encrypt_site(plain, ScratchWriter(folder), PASSWORD, Settings(title="Nightjar"))
     return folder
 
 
@@ -41,7 +39,7 @@ def unlock(page, url):
 
 
 def expect_page(page, kind):
-    expect(page.locator(f"body[data-page^='{kind}'][data-mounted]")).to_be_attached()
+    page.wait_for_selector(f"body[data-page^='{kind}'][data-mounted]", state="attached")
 
 
 def test_no_word_of_any_session_is_in_the_bytes_or_the_names(site, demo_site, tmp_path):
@@ -114,6 +112,7 @@ def test_another_tab_of_a_hosted_site_is_not_asked_again(page, site, serve_folde
 def test_what_the_browser_keeps_is_sealed(page, site):
     unlock(page, file_url(site) + "index.html#/sessions.html")
     page.get_by_role("link", name=TITLE).click()
+    expect_page(page, "session")
     before = page.evaluate("JSON.stringify(localStorage)")
     page.get_by_label("Star this session").click()
     page.wait_for_function("(before) => JSON.stringify(localStorage) !== before", arg=before)
@@ -121,6 +120,7 @@ def test_what_the_browser_keeps_is_sealed(page, site):
     assert name.startswith("agentsite-sealed:") and re.fullmatch(r"[A-Za-z0-9+/=]+", value)
     assert "claude" not in page.evaluate("(text) => atob(text)", value)
     page.reload()
+    expect_page(page, "session")
     expect(page.get_by_label("Star this session")).to_have_attribute("aria-pressed", "true")
     assert "horse" not in page.evaluate("JSON.stringify(sessionStorage)")
 

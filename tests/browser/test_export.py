@@ -128,6 +128,8 @@ def test_it_works_in_a_viewer_that_uses_document_write(page, exports, serve_fold
     page.wait_for_selector("body[data-mounted]", state="attached")
     use_the_session_page(page)
     assert page.url.startswith(f"{url}#")
+    # Any other gist could read a key there.
+    assert not page.evaluate("Object.keys(sessionStorage).some((name) => name.includes('-key:'))")
 
 
 def test_the_share_menu_copies_a_command_that_works(new_page, exports, serve_folder):

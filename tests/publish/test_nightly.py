@@ -159,7 +159,7 @@ def test_nothing_is_written_without_answers(home, remote, options, message):
     assert os.listdir(home.work) == [".git"] and not list(home.path.rglob("*.plist"))
 
 
-def test_a_push_withdraws_only_what_this_machine_knows(home, tmp_path, remote):
+def test_a_push_removes_only_what_was_withdrawn(home, tmp_path, remote):
     def pushed():
         return {
             Path(name).stem for name in git(remote, "ls-tree", "-r", "--name-only", "main").split()
@@ -174,9 +174,10 @@ def test_a_push_withdraws_only_what_this_machine_knows(home, tmp_path, remote):
     (new := ClaudeLog("new").turn("Start afresh")).write(replacement)
     run(replacement, *push, "--all")
     assert pushed() == {shop, vault, f"claude-{new.id}"}
-    assert "1 removed" in run(home, *push, "--project", "shop")
+    assert "up to date" in run(home, *push, "--project", "shop")
     run(home, "forget", shop, "--yes")
-    run(home, *push, "--all")
+    # Even though nothing is left to select.
+    assert "1 removed" in run(home, *push, "--project", "shop")
     assert pushed() == {vault, f"claude-{new.id}"}
 
 

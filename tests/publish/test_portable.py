@@ -12,7 +12,7 @@ from agentsite.readers.portable.header import Description, Header, Size
 from tests.support.cli import ROOT, Home
 from tests.support.logs import ClaudeLog, CodexLog
 from tests.support.sessions import outline, read_sessions
-from tests.support.sharing import write_story
+from tests.support.sharing import curate, words_in, write_story
 
 SAMPLE = ROOT / "tests" / "fixtures" / "portable" / "version-1.json"
 
@@ -73,6 +73,42 @@ def test_a_reduced_export_neither_overwrites_nor_displaces_a_fuller_one(home, tm
     assert list(map(outline, read_sessions(full, reduced))) == expected
     assert list(map(outline, read_sessions(reduced, full))) == expected
     assert "2 written" in export(home, full, "--detail", "prompts", "--force").stdout
+
+
+@pytest.mark.parametrize("how", ["hide", "forget", "exclude"])
+def test_a_withdrawn_session_leaves_the_folder_with_its_subagents(home, tmp_path, how):
+    story = write_story(home)
+    (other := ClaudeLog("other", cwd="/work/other").turn("One")).write(home)
+    export(home, out := tmp_path / "out")
+    if how == "exclude":
+        home.configure("exclude.projects = ['shop']")
+    else:
+        home.run(how, story.id, *["--yes"] * (how == "forget"))
+    assert "2 removed" in export(home, out, "--project", "shop").stdout
+    assert [path.stem for path in out.iterdir()] == [f"claude-{other.id}"]
+    assert "No session matches" in export(home, out, "--project", "shop", fails=True).stderr
+
+
+def test_another_machines_file_is_never_removed(home, tmp_path):
+    (both := ClaudeLog("both").turn("One")).write(home)
+    ClaudeLog("own").turn("Two").write(home)
+    out = machine(tmp_path, "desk", both)
+    home.run("hide", both.id)
+    assert "another machine" in export(home, out, "--machine", "laptop").stderr
+    assert len(list(out.iterdir())) == 2
+
+
+def test_a_hidden_subagent_also_leaves_its_parents_file(home, tmp_path):
+    log = write_story(home)
+    notice = '<summary>Agent "Survey subtitle" completed</summary><result>subnews</result>'
+    log.prompt(f"<task-notification>{notice}</task-notification>").write(home)
+    export(home, out := tmp_path / "out")
+    words = "subinstruction subfinding subnews firstreply"
+    assert words_in(out, words) == set(words.split())
+    [subagent] = [row["page"] for row in home.sessions() if row["parent_id"]]
+    curate(home, "hidden", subagent.removeprefix("sessions/").removesuffix(".html"), True)
+    export(home, out)
+    assert words_in(out, words) == {"firstreply"}
 
 
 def test_machines_merge_without_doubles_and_keep_their_labels(home, tmp_path):

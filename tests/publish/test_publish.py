@@ -31,6 +31,7 @@ def out(home):
         (["--exclude-project", "vault"], "Say what to publish"),
         (["--project", ""], "cannot be empty"),
         (["--project", "nothing"], "No session matches"),
+        (["--all", "--exclude-project", "valt"], "valt matches no project"),
         (["--all", "--encrypt"], "needs a password"),
     ],
 )
@@ -94,8 +95,8 @@ def test_it_says_what_goes_where_and_asks(home, keys, out):
     ):
         assert fact in said
     assert "pass --yes" in run(home, "publish", "dir", "--all", input="", fails=True)
-    said = run(home, "publish", "dir", "--all", "--exclude-project", "valt", "--dry-run", "--yes")
-    assert "dry run" in said and "valt matches no project" in said
+    said = run(home, "publish", "dir", "--all", "--exclude-project", "vault", "--dry-run", "--yes")
+    assert "dry run" in said and "quokkas" not in said
     assert not out.exists()
     run(home, "publish", "dir", "--all", input="y\n")
     assert (out / "index.html").is_file()

@@ -8,9 +8,9 @@ from agentsite.config import Settings
 from agentsite.errors import AgentsiteError
 from agentsite.model import Thinking
 from agentsite.output.chunks import write_chunk
-from agentsite.output.writer import FolderWriter
 from agentsite.publish.contents import Contents
 from agentsite.publish.scan import scan_folder
+from agentsite.publish.scratch import ScratchWriter
 from agentsite.publish.source import open_shared
 from agentsite.redact.shared import SharedRedactor
 from agentsite.search.document import index_text
@@ -35,8 +35,7 @@ def source(home, library):
 
 @pytest.fixture
 def writer(tmp_path):
-    (tmp_path / "site" / ".agentsite").mkdir(parents=True)
-    return FolderWriter(tmp_path / "site", {})
+    return ScratchWriter(tmp_path / "site")
 
 
 def alarm(tmp_path, source):

@@ -2,7 +2,6 @@
 
 import sys
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,13 @@ import click
 import msgspec
 
 from agentsite.cli.options import language_option, with_scope
-from agentsite.cli.sharing import ask_password, encrypt_option, masking_report, with_contents
+from agentsite.cli.sharing import (
+    ask_password,
+    encrypt_option,
+    from_option,
+    masking_report,
+    with_contents,
+)
 from agentsite.cli.terminal import (
     TerminalReporter,
     counted,
@@ -45,10 +50,7 @@ _FORMAT_OF_ENDING: dict[str, "Format"] = {".md": "md", ".markdown": "md", ".json
 @click.option("--machine", metavar="NAME", help="json: label the sessions as this machine's.")
 @encrypt_option
 @click.option("--force", is_flag=True, help="Replace a file that is no export, or a fuller one.")
-@click.option(
-    "--from", "paths", multiple=True, type=click.Path(path_type=Path), metavar="PATH",
-    help="Take sessions from these logs, and not from the archive.",
-)  # fmt: skip
+@from_option
 @language_option
 @with_scope()
 def command(
@@ -90,14 +92,17 @@ def command(
     options = ExportOptions(format_, target, force, password, depth, machine)
     sessions = (*ids, *scope.selection.sessions)
     scope = replace(scope, selection=msgspec.structs.replace(scope.selection, sessions=sessions))
-    with open_shared(scope, contents, TerminalReporter()) as source:
+    with open_shared(scope, contents, TerminalReporter(), withdraws=format_ == "json") as source:
         exported = export(source, options)
-        lines = [_headline(exported, encrypt), *masking_report(source)]
-        problems = source.problems()
-    say = partial(click.echo, err=exported.path is None)
-    for line in lines:
-        say(line if format_ != "md" else line.partition("; --with-images")[0])
-    print_problems(*problems)
+        report = source.report()
+    for line in (_headline(exported, encrypt), *masking_report(report, format_ != "md")):
+        click.echo(line, err=exported.path is None)
+    print_problems(*report.problems)
+    if exported.placed and (foreign := exported.placed.foreign):
+        warn(
+            f"{counted(len(foreign), 'file')} of hidden, forgotten or excluded sessions came from "
+            f"another machine and stayed, such as {short_path(foreign[0])}."
+        )
     if exported.placed and (fuller := exported.placed.fuller):
         warn(
             f"{counted(len(fuller), 'file')} already held more than this export and stayed "
@@ -122,4 +127,5 @@ def _headline(exported: "Exported", encrypted: bool) -> str:
     facts = [size(exported.size), *["encrypted"] * encrypted]
     if placed := exported.placed:
         facts.append(f"{len(placed.written):,} written, {len(placed.unchanged):,} unchanged")
+        facts += [f"{len(placed.removed):,} removed"] * bool(placed.removed)
     return f"Exported {what}{where} ({', '.join(facts)})"

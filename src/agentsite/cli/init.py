@@ -1,6 +1,5 @@
 """`agentsite init`"""
 
-import re
 import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,8 +16,6 @@ from agentsite.cli.terminal import TerminalReporter, plain, short_path, warn
 
 if TYPE_CHECKING:
     from agentsite.config import Settings
-    from agentsite.publish.git import Remote
-    from agentsite.publish.nightly.schedules import Schedule
 
 _force_option = click.option("--force", is_flag=True, help="Replace files that exist.")
 _SCHEDULE_OPTIONS = [
@@ -89,12 +86,13 @@ def schedule(
       agentsite init schedule -o ~/agent-site --at 23:30
     """
     from agentsite.output.folder import holds_site
+    from agentsite.publish.nightly.schedules import daily_schedule
 
     _job_settings(config)
     holds_site(output := output.expanduser().absolute())
-    daily = _schedule("build", ["build", f"--output={output}"], at, scheduler, config)
+    daily = daily_schedule("build", ["build", f"--output={output}"], at.time(), scheduler, config)
     _write(daily.files, force)
-    _print_steps(_schedule_steps(daily))
+    _print_steps(daily.steps())
 
 
 @command.command("nightly", short_help="Push sessions daily, and publish them to GitHub Pages.")
@@ -129,47 +127,28 @@ def nightly(
     Example:
       agentsite init nightly ~/sessions --machine laptop --project shop
     """
-    from agentsite.publish.git import find_remote
-    from agentsite.publish.nightly import workflow
-    from agentsite.publish.nightly.installation import COPY_FOLDER, find_installation
-    from agentsite.publish.targets.repository import check_machine
+    from agentsite.publish.nightly.installation import COPY_FOLDER
+    from agentsite.publish.nightly.schedules import daily_schedule
+    from agentsite.publish.nightly.setup import Nightly, count_projects, literal_pattern
 
     if project and everything:
         raise click.UsageError("Give --project or --all, not both.")
     settings = _job_settings(config)
-    root, branch = workflow.find_clone(clone)
-    remote = find_remote("origin", root)
-    path = root / workflow.WORKFLOW
-    # Another machine may have written it, and its owner may have edited it.
-    is_kept = path.is_file() and not (force and install_from)
-    if is_kept and workflow.is_encrypted(path) == public:
-        if not force:
-            now = "under a password" if public else "without a password, as --public does"
-            raise click.ClickException(f"{path} publishes {now}. --force writes it anew.")
-        is_kept = False
-    installation = None if is_kept else find_installation(install_from, root)
-    selection = ["--all"] if everything else _selection(settings, project)
-    machine = check_machine(
-        machine or settings.machine or _ask("A name for this machine", "--machine")
-    )
-
-    # The job reads the remote from the clone, so that a token in its URL stays out of the job.
-    push = ["publish", "repo", f"--clone={root}", f"--branch={branch}", f"--machine={machine}"]
-    push += [*selection, *["--public"] * public, "--yes"]
-    daily = _schedule("push", push, at, scheduler, config)
-    files = dict(daily.files)
-    if installation:
-        zone = _zone_name(settings)
-        files[path] = workflow.render_workflow(installation, branch, zone, public)
-    _write(files, force)
-    if installation:
-        workflow.copy_installation(installation, root)
-        if installation.copies:
-            click.echo(f"Copied agentsite to {short_path(root / COPY_FOLDER)}, for the workflow")
-    else:
-        click.echo(f"Kept {short_path(path)}")
-    hosted = _workflow_steps(remote, branch, public) if installation else []
-    _print_steps([*hosted, *_schedule_steps(daily)])
+    setup = Nightly(clone, public, install_from, force)
+    chosen = None
+    if not everything:
+        counts = count_projects(settings, project, TerminalReporter())
+        chosen = list(project or map(literal_pattern, _ask_projects(counts)))
+    machine = machine or settings.machine or _ask("A name for this machine", "--machine")
+    push = setup.push_arguments(machine, chosen)
+    daily = daily_schedule("push", push, at.time(), scheduler, config)
+    _write(daily.files | setup.files(settings), force)
+    if not setup.installation:
+        click.echo(f"Kept {short_path(setup.workflow)}")
+    elif setup.installation.copies:
+        setup.installation.copy_into(setup.root)
+        click.echo(f"Copied agentsite to {short_path(setup.root / COPY_FOLDER)}, for the workflow")
+    _print_steps([*setup.steps(), *daily.steps()])
 
 
 def _job_settings(config: Path | None) -> "Settings":
@@ -185,36 +164,7 @@ def _job_settings(config: Path | None) -> "Settings":
         return load_settings(config, {}, warn)
 
 
-def _zone_name(settings: "Settings") -> str:
-    """A runner's own zone is UTC, which would move sessions to other days."""
-    from agentsite.analysis.days import find_zone
-
-    name = getattr(find_zone(settings.timezone), "key", None)
-    return name if name and name != "local" else "UTC"
-
-
-def _selection(settings: "Settings", given: Sequence[str]) -> list[str]:
-    """The options that select the projects which the user allows."""
-    from agentsite.build.library import Scope, open_library
-    from agentsite.readers.common.projects import matches
-
-    with open_library(Scope(settings), TerminalReporter()) as library:
-        sessions = [summary for summary in library.selected() if not summary.parent]
-    counts = Counter(summary.project or "unknown" for summary in sessions)
-    spellings = {*counts, *(summary.cwd for summary in sessions if summary.cwd)}
-    for pattern in given:
-        if not (pattern.strip() and matches(spellings, [pattern])):
-            raise click.ClickException(
-                f"No session is of the project {pattern!r}. `agentsite list` shows the projects."
-            )
-    # A chosen name must not be read as a glob, nor `~` as all of the home folder.
-    chosen = given or [re.sub(r"[*?[~]", r"[\g<0>]", name) for name in _ask_projects(counts)]
-    return [f"--project={name}" for name in chosen]
-
-
 def _ask_projects(counts: Counter[str]) -> list[str]:
-    if not counts:
-        raise click.ClickException("Found no sessions. `agentsite sources` shows where it looked.")
     names = {str(number): name for number, (name, _) in enumerate(counts.most_common(), 1)}
     rows = [(number, f"{counts[name]:,}", name) for number, name in names.items()]
     print_table(("", "Sessions", "Project"), rows, numeric=(0, 1))
@@ -237,16 +187,6 @@ def _ask(question: str, option: str) -> str:
         raise click.UsageError(f"Where no one can answer, pass {option}.") from None
 
 
-def _schedule(
-    name: str, arguments: list[str], at: datetime, scheduler: str | None, config: Path | None
-) -> "Schedule":
-    from agentsite.publish.nightly.schedules import SCHEDULERS, daily_job, usual_scheduler
-
-    if config:
-        arguments = [*arguments, f"--config={config.absolute()}"]
-    return SCHEDULERS[scheduler or usual_scheduler()](daily_job(name, arguments, at.time()))
-
-
 def _write(files: Mapping[Path, bytes], force: bool) -> None:
     """All of them, or none."""
     for path, data in files.items():
@@ -256,30 +196,6 @@ def _write(files: Mapping[Path, bytes], force: bool) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
         click.echo(f"Wrote {short_path(path)}")
-
-
-def _workflow_steps(remote: "Remote", branch: str, public: bool) -> list[tuple[str, str]]:
-    from agentsite.publish.targets.pages import settings_page
-
-    readers = "Anyone on the internet can read the site" if public else "The site needs a password"
-    password = (
-        "Store a long password. The workflow fails without it",
-        "gh secret set AGENTSITE_PASSWORD",
-    )
-    commit = 'git add -f .github; git commit -m "Publish sessions" .github'
-    return [
-        (f"Choose GitHub Actions as the source of Pages. {readers}", settings_page(remote)),
-        *[password] * (not public),
-        ("Push the workflow, from the clone", f"{commit}; git push origin HEAD:{branch}"),
-    ]
-
-
-def _schedule_steps(daily: "Schedule") -> list[tuple[str, str]]:
-    return [
-        ("Enable the daily job", daily.enable),
-        ("Run it once now", daily.run_now),
-        ("To stop it later", daily.disable),
-    ]
 
 
 def _print_steps(steps: Sequence[tuple[str, str]]) -> None:

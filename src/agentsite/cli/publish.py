@@ -1,9 +1,7 @@
 """`agentsite publish`"""
 
 import functools
-import sys
-import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,35 +9,22 @@ import click
 from msgspec.structs import replace
 
 from agentsite.cli.options import Command, language_option, with_scope
-from agentsite.cli.sharing import ask_password, encrypt_option, masking_report, with_contents
-from agentsite.cli.terminal import (
-    TerminalReporter,
-    counted,
-    counted_sessions,
-    plain,
-    print_problems,
-    warn,
-)
+from agentsite.cli.sharing import ask_password, encrypt_option, from_option, with_contents
+from agentsite.cli.terminal import TerminalReporter, plain
 
 if TYPE_CHECKING:
-    from agentsite.analysis.summary import Summary
     from agentsite.build.library import Scope
     from agentsite.config import Settings
     from agentsite.publish.contents import Contents
+    from agentsite.publish.source import Report
     from agentsite.publish.targets.target import Staged, Target
-
-# With more sessions than this, the confirmation counts them by project and does not name each.
-_NAMED_SESSIONS = 10
 
 _OPTIONS = [
     click.option("--all", "everything", is_flag=True, help="Every session that is not hidden."),
     click.option("-y", "--yes", is_flag=True, help="Do not ask first. The scan still runs."),
     click.option("--dry-run", is_flag=True, help="Build, scan and report, and send nothing."),
-    click.option(
-        "--from", "paths", multiple=True, type=click.Path(path_type=Path), metavar="PATH",
-        help="Take sessions from these logs, and not from the archive.",
-    ),
-]  # fmt: skip
+    from_option,
+]
 remote_option = click.option(
     "--remote", default="origin", show_default=True, metavar="NAME|URL",
     help="A remote of the repository that you are in, or a repository's URL or path.",
@@ -77,22 +62,18 @@ def _publishing(make_target: Callable[..., "Target"]) -> Command:
         encrypt: bool = False,
         **own: Any,
     ) -> None:
+        from agentsite.cli.confirmation import confirm, print_plan
+
+        def review(staged: "Staged", report: "Report") -> None:
+            print_plan(target, staged, report, contents, scope.settings, encrypt)
+            if not (yes or dry_run):
+                confirm()
+
         _check_selection(scope, everything)
         target = make_target(scope.settings, **own)
         password = ask_password() if encrypt else None
-        # Only its owner can enter the folder.
-        with tempfile.TemporaryDirectory(prefix="agentsite-") as name:
-            scratch = Path(name)
-            if not dry_run:
-                target.connect(scratch)
-            staged = _stage(scope, contents, target, scratch, password)
-            if dry_run:
-                click.echo("This was a dry run, so nothing was published.")
-                return
-            if not yes:
-                _confirm()
-            for line in target.deliver(staged, scratch):
-                click.echo(plain(line))
+        for line in target.publish(scope, contents, TerminalReporter(), password, review, dry_run):
+            click.echo(plain(line))
 
     whole = with_contents(language_option(with_scope()(run)))
     for option in reversed(_OPTIONS):
@@ -104,91 +85,11 @@ def _check_selection(scope: "Scope", everything: bool) -> None:
     chosen = scope.selection
     if not all(name.strip() for name in (*chosen.projects, *chosen.sessions)):
         raise click.UsageError("--project and --session cannot be empty.")
-    # What is left after an exclusion is nearly everything, and a mistyped one leaves it all.
+    # What is left after an exclusion is nearly everything.
     if not (everything or replace(chosen, excluded_projects=())):
         raise click.UsageError(
             "Say what to publish: --session, --project, --agent, --since or --until, or else --all."
         )
-
-
-def _check_exclusions(scope: "Scope", summaries: Sequence["Summary"]) -> None:
-    from agentsite.readers.common.projects import matches
-
-    names = {name for each in summaries for name in (each.project or "unknown", each.cwd) if name}
-    for pattern in scope.selection.excluded_projects:
-        if not matches(names, [pattern]):
-            warn(f"--exclude-project {pattern} matches no project, so it leaves nothing out.")
-
-
-def _stage(
-    scope: "Scope", contents: "Contents", target: "Target", scratch: Path, password: str | None
-) -> "Staged":
-    """The archive is free again by the time that the user is asked."""
-    from agentsite.publish.source import open_shared
-    from agentsite.render.formats import size
-
-    with open_shared(scope, contents, TerminalReporter()) as source:
-        _check_exclusions(scope, source.library.measure())
-        staged = target.stage(source, scratch, password)
-        masking = masking_report(source)
-        print_problems(*source.problems())
-    total = f"{size(sum(staged.sizes.values()))} in {counted(len(staged.sizes), 'file')}"
-    readers = [target.audience[0].upper() + target.audience[1:]]
-    if password is not None:
-        readers = [
-            "Anyone who has the password",
-            f"The encrypted files are open to {target.audience}",
-        ]
-    sections = {
-        "What": _what(staged.summaries, contents, scope.settings),
-        "Where": [target.place[0].upper() + target.place[1:], *filter(None, [target.caution])],
-        "Readers": readers,
-        "Size": [total],
-        "Privacy": [*masking, "The scan of the finished files found no secret"],
-    }
-    for heading, lines in sections.items():
-        for number, line in enumerate(lines):
-            click.echo(f"{'' if number else heading:9}{plain(line).removesuffix('.')}")
-    return staged
-
-
-def _what(summaries: Sequence["Summary"], contents: "Contents", settings: "Settings") -> list[str]:
-    from agentsite.analysis.days import Calendar
-    from agentsite.publish.source import outermost
-
-    sessions = outermost(summaries)
-    facts = [counted_sessions(summaries)]
-    if times := [at for each in sessions for at in (each.started_at, each.ended_at) if at]:
-        days = map(Calendar(settings.timezone).day_at, (min(times), max(times)))
-        facts.append(" to ".join(dict.fromkeys(map(str, days))))
-    facts += {"prompts": ["prompts only"], "conversation": ["no tool calls"]}.get(
-        contents.detail, []
-    )
-    facts += ["some turns only"] * bool(contents.turns)
-    lines = [", ".join(facts)]
-    if len(sessions) <= _NAMED_SESSIONS:
-        lines += [f"- {each.project or 'unknown'}: {each.title[:70]}" for each in sessions]
-    else:
-        projects: dict[str, list[Summary]] = {}
-        for each in summaries:
-            projects.setdefault(each.project or "unknown", []).append(each)
-        largest_first = sorted(projects.items(), key=lambda project: -len(project[1]))
-        lines += [f"- {name}: {counted_sessions(its)}" for name, its in largest_first]
-    if contents.images:
-        lines.append("With images and PDFs, in which nothing is masked")
-    if contents.instructions:
-        lines.append("With instruction files, memory, skills and rules, your global ones included")
-    return lines
-
-
-def _confirm() -> None:
-    try:
-        if click.confirm("Publish?"):
-            return
-    except click.Abort:
-        click.echo()
-    hint = "" if sys.stdin.isatty() else " Where no one can answer, pass --yes."
-    raise click.ClickException(f"Nothing was published.{hint}")
 
 
 @command.command("dir", short_help="A folder for any static host.")

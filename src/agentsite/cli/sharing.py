@@ -4,6 +4,7 @@ import functools
 import os
 import sys
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
@@ -13,13 +14,17 @@ from agentsite.cli.terminal import counted
 from agentsite.model import Detail
 
 if TYPE_CHECKING:
-    from agentsite.publish.source import SharedSource
+    from agentsite.publish.source import Report
 
 PASSWORD_VARIABLE = "AGENTSITE_PASSWORD"
 
 encrypt_option = click.option(
     "--encrypt", is_flag=True,
     help=f"Encrypt under a password, from {PASSWORD_VARIABLE} or a prompt.",
+)  # fmt: skip
+from_option = click.option(
+    "--from", "paths", multiple=True, type=click.Path(path_type=Path), metavar="PATH",
+    help="Take sessions from these logs, and not from the archive.",
 )  # fmt: skip
 
 _CONTENTS_OPTIONS = [
@@ -78,19 +83,21 @@ def ask_password() -> str:
     return password
 
 
-def masking_report(source: "SharedSource") -> list[str]:
+def masking_report(report: "Report", may_hold_images: bool = True) -> list[str]:
     """Lines that say what was masked and left out. They never hold a value."""
-    masked = source.masked()
+    masked = report.masked
     secrets = Counter({kind: n for kind, n in masked.items() if kind not in _IDENTITIES})
     parts = [counted(masked[kind], *names) for kind, names in _IDENTITIES.items() if masked[kind]]
     if secrets:
         kinds = ", ".join(f"{number:,} {kind}" for kind, number in secrets.most_common())
         parts.insert(0, f"{counted(secrets.total(), 'secret')} ({kinds})")
     lines = [f"Masked {', '.join(parts)}" if parts else "Found no secret, address or name to mask"]
-    if number := source.withheld["attachment"]:
+    if number := report.withheld["attachment"]:
         what = counted(number, "image or attachment", "images and attachments")
-        lines.append(f"Left out {what}; --with-images keeps them, unredacted")
-    if number := source.withheld["instructions"]:
+        lines.append(
+            f"Left out {what}" + "; --with-images keeps them, unredacted" * may_hold_images
+        )
+    if number := report.withheld["instructions"]:
         what = counted(number, "instruction file")
         lines.append(f"Left out {what}; --with-instructions keeps them")
     return lines

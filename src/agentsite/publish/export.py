@@ -1,7 +1,6 @@
 """An export: made in a scratch folder, scanned there, and only then put in place."""
 
 import shutil
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
@@ -9,9 +8,10 @@ from typing import IO, Literal, NamedTuple
 from agentsite.analysis.summary import Summary
 from agentsite.errors import AgentsiteError
 from agentsite.publish.placing import check_replaceable, place
-from agentsite.publish.portable_export import Placed, place_portable, write_portable
+from agentsite.publish.portable_export import Placed, PortableExport
 from agentsite.publish.scan import scan_folder
-from agentsite.publish.source import SharedSource, outermost
+from agentsite.publish.scratch import scratch_folder
+from agentsite.publish.source import SharedSource, nothing_to_share, outermost
 
 Format = Literal["html", "md", "json"]
 
@@ -37,11 +37,11 @@ class Exported(NamedTuple):
 
 
 def export(source: SharedSource, options: ExportOptions) -> Exported:
-    with tempfile.TemporaryDirectory(prefix="agentsite-") as scratch:
-        (staged := Path(scratch, "staged")).mkdir()
+    with scratch_folder() as scratch:
+        (staged := scratch / "staged").mkdir()
         if options.format == "json":
             return _export_portable(source, options, staged)
-        with open(finished := Path(scratch, "finished"), "wb") as file:
+        with open(finished := scratch / "finished", "wb") as file:
             summaries = _write_file(source, options, staged, file)
         size = finished.stat().st_size
         if not isinstance(options.output, Path):
@@ -68,30 +68,25 @@ def _write_file(
         scan_folder(staged, source)
         join_markdown(staged, summaries, file)
         return summaries
-    from agentsite.publish.one_file import render_pages, write_one_file
+    from agentsite.publish.one_file import write_one_file
 
-    pages = render_pages(source, staged)
-    scan_folder(staged, source)
-    write_one_file(pages, file, options.password)
-    return pages.summaries
+    return write_one_file(source, staged, file, options.password)
 
 
 def _export_portable(source: SharedSource, options: ExportOptions, staged: Path) -> Exported:
     output = options.output
     if not isinstance(output, Path):
         raise AgentsiteError("Portable sessions are a folder of files. Name one with -o.")
-    summaries = write_portable(source, staged, options.machine)
-    scan_folder(staged, source)
-    files = sorted(staged.iterdir())
+    made = PortableExport(source, staged, options.machine)
     if output.is_dir() or not (output.exists() or output.suffix.lower() == ".json"):
-        targets = {file: output / file.name for file in files}
-    elif len(files) == 1:
-        targets = {files[0]: output}
+        placed = made.place_in(output, options.force)
+    elif len(made.files) <= 1:
+        placed = made.place(dict.fromkeys(made.files, output), options.force)
     else:
         raise AgentsiteError(
-            f"These are {len(files):,} sessions and subagents, each a file. Give -o a folder."
+            f"These are {len(made.files):,} sessions and subagents, each a file. Give -o a folder."
         )
-    placed = place_portable(targets, options.force)
-    return Exported(
-        summaries, output, sum(path.stat().st_size for path in targets.values()), placed
-    )
+    if not (made.files or placed.removed):
+        raise nothing_to_share(source.library)
+    files = (*placed.written, *placed.unchanged, *placed.fuller)
+    return Exported(made.summaries, output, sum(path.stat().st_size for path in files), placed)

@@ -43,7 +43,8 @@ def detach(
                 if mentions_one(step.label, step.text):
                     step.label, step.text = "", LEFT_OUT
             elif isinstance(step, ToolCall) and not absent.isdisjoint(step.subagents):
-                signs.update([step.description] if len(step.description) >= _DISTINCTIVE else ())
+                title = step.description
+                signs.add(title if len(title) >= _DISTINCTIVE else f'"{title}"')
                 step.subagents = [key for key in step.subagents if key not in absent]
                 _empty(step)
             elif isinstance(step, ToolCall) and follows_one_up(step):

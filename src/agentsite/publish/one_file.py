@@ -1,17 +1,17 @@
 """Sessions as one HTML file that needs nothing else: their pages, chunks and libraries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO
 
 from agentsite.analysis.summary import Summary
 from agentsite.config import Settings
 from agentsite.output.chunks import read_chunk, write_chunk
-from agentsite.output.writer import STATE_FOLDER, FolderWriter
-from agentsite.publish.encryption import Vault
 from agentsite.publish.packing import SiteFiles
+from agentsite.publish.scan import scan_folder
+from agentsite.publish.scratch import ScratchWriter
 from agentsite.publish.shell import render_shell, take_apart
 from agentsite.publish.source import SharedFamily, SharedSource, outermost
 from agentsite.render.assets import BASE_BUNDLE
@@ -29,21 +29,22 @@ _SIGNS = {
 }
 
 
-class Pages(NamedTuple):
-    """A small site in a folder, ready to be scanned and then packed."""
-
-    folder: Path
-    home: str
-    summaries: list[Summary]
-    theme: Theme
-
-
-def render_pages(source: SharedSource, folder: Path) -> Pages:
-    """`folder` is an empty scratch folder."""
-    (folder / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
-    job = _PagesJob(source.settings, folder)
+def write_one_file(
+    source: SharedSource, folder: Path, file: IO[bytes], password: str | None
+) -> list[Summary]:
+    """A small site is made and scanned in the scratch `folder`, and then packed."""
+    job = _PagesJob(source.settings, writer := ScratchWriter(folder))
     summaries = newest_first([each for family in source.map("Rendering", job) for each in family])
-    theme, writer = job.theme, FolderWriter(folder, {})
+    home = _write_surroundings(source, summaries, job.theme, writer)
+    scan_folder(folder, source)
+    _pack(SiteFiles(folder), home, job.theme, file, password)
+    return summaries
+
+
+def _write_surroundings(
+    source: SharedSource, summaries: list[Summary], theme: Theme, writer: ScratchWriter
+) -> str:
+    """The assets, and a list if there are several sessions. Returns the first page's path."""
     sessions = outermost(summaries)
     lists = GuidanceLists(theme, guidance := source.guidance(summaries))
     if has_index := len(sessions) > 1 or bool(guidance.files()):
@@ -59,21 +60,26 @@ def render_pages(source: SharedSource, folder: Path) -> Pages:
     write_chunk(writer, "curation", [])
     theme.assets.write_bundles(writer, BASE_BUNDLE, "session", "custom", *theme.assets.on_demand)
     theme.assets.write_static(writer)
-    for library in _needed(theme.assets.libraries_of(BASE_BUNDLE, "session", "custom"), folder):
+    libraries = theme.assets.libraries_of(BASE_BUNDLE, "session", "custom")
+    for library in _needed(libraries, writer.folder):
         theme.assets.write_library(library, writer)
-    return Pages(folder, _INDEX if has_index else sessions[0].page, summaries, theme)
+    return _INDEX if has_index else sessions[0].page
 
 
-def write_one_file(pages: Pages, file: IO[bytes], password: str | None = None) -> None:
-    theme, files = pages.theme, SiteFiles(pages.folder)
+def _pack(
+    files: SiteFiles, home_path: str, theme: Theme, file: IO[bytes], password: str | None
+) -> None:
     notices = theme.assets.notices(among=files.paths)
-    vault = None if password is None else Vault(password)
-    if vault:
-        shell = render_shell(theme, files, vault=vault, home_path=pages.home, notices=notices)
+    vault = home = None
+    if password is None:
+        home = take_apart(files, home_path)
     else:
-        home = take_apart(files, pages.home)
-        shell = render_shell(theme, files, home=home, home_path=pages.home, notices=notices)
-        files.paths = [path for path in files.paths if path not in (pages.home, *home.styles)]
+        from agentsite.publish.encryption import Vault
+
+        vault = Vault(password)
+    shell = render_shell(theme, files, vault=vault, home=home, home_path=home_path, notices=notices)
+    if home:
+        files.paths = [path for path in files.paths if path not in (home_path, *home.styles)]
     file.write(shell.start)
     for name, encoded in files.packed(vault):
         file.write(
@@ -97,15 +103,11 @@ def _needed(libraries: Sequence[str], folder: Path) -> list[str]:
 @dataclass
 class _PagesJob:
     settings: Settings
-    folder: Path
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Each process makes its own theme."""
-        return _PagesJob, tuple(getattr(self, field.name) for field in fields(self))
+    writer: ScratchWriter
 
     def __call__(self, family: SharedFamily) -> list[Summary]:
         renderer = SessionRenderer(self.theme, family.analyst)
-        renderer.render(family.sessions, family.summaries, FolderWriter(self.folder, {}))
+        renderer.render(family.sessions, family.summaries, self.writer)
         return family.summaries
 
     @cached_property

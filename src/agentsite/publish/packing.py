@@ -7,11 +7,15 @@ import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import deflate
 
 from agentsite.output.chunks import DEFAULT_LEVEL, gzipped_data
-from agentsite.publish.encryption import Vault
+from agentsite.publish.scratch import sizes_in
+
+if TYPE_CHECKING:
+    from agentsite.publish.encryption import Vault
 
 _BUNDLE = re.compile(r"assets/[\w-]+-[0-9a-f]{8}\.js")
 _GLOBAL = re.compile(rb"^const (\w+)", re.MULTILINE)
@@ -23,10 +27,7 @@ class SiteFiles:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        relative = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-        self.paths = sorted(
-            path.as_posix() for path in relative if not any(p.startswith(".") for p in path.parts)
-        )
+        self.paths = [path for path in sizes_in(folder) if "/." not in f"/{path}"]
         self._clashing = self._clashing_bundles()
 
     def read(self, path: str) -> bytes:
@@ -39,7 +40,7 @@ class SiteFiles:
         scripts = (p for p in self.paths if p.endswith(".js") and not p.startswith("chunks/"))
         return [script_hash(self.read(path)) for path in scripts]
 
-    def packed(self, vault: Vault | None) -> Iterator[tuple[str, bytes]]:
+    def packed(self, vault: "Vault | None") -> Iterator[tuple[str, bytes]]:
         """Each file's stored name, and its bytes in base64."""
         # Sealed files come in the order of their new names, so that it tells nothing either.
         for name, path in sorted((vault.name(p) if vault else p, p) for p in self.paths):

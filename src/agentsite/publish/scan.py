@@ -3,15 +3,16 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from agentsite.config import RedactSettings
 from agentsite.errors import AgentsiteError
 from agentsite.publish.passages import Passage, read_passages
+from agentsite.publish.scratch import sizes_in
 from agentsite.publish.source import SharedSource
 from agentsite.redact.buffer import TextBuffer
 from agentsite.redact.finding import Finding
@@ -50,25 +51,18 @@ class _File(NamedTuple):
 
 def scan_folder(folder: Path, source: SharedSource) -> None:
     """Raises an error if a site, or a folder of Markdown or portable sessions, holds a secret."""
-    paths = {
-        name: path
-        for path in folder.rglob("*")
-        if path.is_file() and not (name := path.relative_to(folder).as_posix()).startswith(".")
-    }
-    names = [name for name in paths if not name.startswith(_VENDORED)]
-    files = [
-        _File(name, paths[name].stat().st_size * _WORK)
-        for name in names
-        if not name.startswith(_INDEX)
-    ]
+    sizes = {name: n for name, n in sizes_in(folder).items() if not name.startswith(_VENDORED)}
+    files = [_File(name, n * _WORK) for name, n in sizes.items() if not name.startswith(_INDEX)]
     keys = "\n".join(summary.key for summary in source.selected).encode()
     job = _ScanJob(folder, source.settings.redact, source.survey, keys)
     leaks = list(chain.from_iterable(source.library.workers.map("Scanning", job, files)))
-    if not leaks and (index := [paths[name] for name in names if name.startswith(_INDEX)]):
+    if not leaks and (index := [folder / name for name in sizes if name.startswith(_INDEX)]):
         from agentsite.publish.index_scan import kinds_in_index
 
         chunks = (file.name for file in files if file.name.startswith("chunks/"))
-        texts = (each.text for name in chunks for each in read_passages(paths[name], name))
+        texts = (
+            "\n".join({each.text for each in read_passages(folder / name, name)}) for name in chunks
+        )
         leaks = [Leak("the search index", "", k) for k in kinds_in_index(index, source, texts)]
     if leaks:
         raise AgentsiteError(_describe(leaks, source))
@@ -81,10 +75,6 @@ class _ScanJob:
     survey: Survey
     # Pages are named after these, even if a log assigns one to a name such as SESSION_TOKEN.
     session_keys: bytes
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Each process makes its own redactor."""
-        return _ScanJob, tuple(getattr(self, field.name) for field in fields(self))
 
     def __call__(self, file: _File) -> list[Leak]:
         path = self.folder / file.name

@@ -2,14 +2,16 @@
 
 import posixpath
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from markupsafe import Markup
 
 from agentsite.errors import AgentsiteError
-from agentsite.publish.encryption import Vault
 from agentsite.publish.packing import SiteFiles, script_hash
 from agentsite.render.theme import Theme
+
+if TYPE_CHECKING:
+    from agentsite.publish.encryption import Vault
 
 _FILES_GO_HERE = "<!-- files -->"
 
@@ -57,7 +59,7 @@ def render_shell(
     files: SiteFiles,
     *,
     home_path: str = "index.html",
-    vault: Vault | None = None,
+    vault: "Vault | None" = None,
     home: HomePage | None = None,
     folder: str | None = None,
     notices: str = "",

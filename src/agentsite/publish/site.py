@@ -1,19 +1,15 @@
 """Builds the site for other people, from nothing but the shared sessions."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from agentsite.analysis.summary import Summary
 from agentsite.build.cache import Cache
 from agentsite.config import Settings
-from agentsite.output.writer import STATE_FOLDER, FolderWriter
-from agentsite.publish.encrypted_site import encrypt_site
 from agentsite.publish.scan import scan_folder
+from agentsite.publish.scratch import ScratchWriter
 from agentsite.publish.source import SharedFamily, SharedSource
 from agentsite.render.session import SessionRenderer
 from agentsite.render.site import SiteInfo, render_site
@@ -29,28 +25,20 @@ def make_site(
 ) -> tuple[Path, list[Summary]]:
     """Build, scan and perhaps encrypt it, in a folder inside `scratch`."""
     plain, sealed = scratch / "plain", scratch / "sealed"
-    texts = Cache(scratch / "index-texts")
-    with _filling(plain) as writer:
-        summaries = _render(source, _SessionsJob(source.settings, plain, texts), writer)
+    (texts := Cache(scratch / "index-texts")).prepare()
+    summaries = _render(source, _SessionsJob(source.settings, ScratchWriter(plain), texts))
     scan_folder(plain, source)
     if password is None:
         return plain, summaries
-    with _filling(sealed) as writer:
-        encrypt_site(plain, writer, password, source.settings)
+    from agentsite.publish.encrypted_site import encrypt_site
+
+    encrypt_site(plain, ScratchWriter(sealed), password, source.settings)
     shutil.rmtree(plain)
     return sealed, summaries
 
 
-@contextmanager
-def _filling(folder: Path) -> Iterator[FolderWriter]:
-    """A writer whose own records do not stay in the folder."""
-    (folder / STATE_FOLDER).mkdir(parents=True)
-    yield FolderWriter(folder, {})
-    shutil.rmtree(folder / STATE_FOLDER)
-
-
-def _render(source: SharedSource, job: "_SessionsJob", writer: FolderWriter) -> list[Summary]:
-    job.texts.prepare()
+def _render(source: SharedSource, job: "_SessionsJob") -> list[Summary]:
+    writer = job.writer
     # Workers finish in any order.
     rendered = sorted(
         (pair for family in source.map("Building", job) for pair in family),
@@ -66,7 +54,7 @@ def _render(source: SharedSource, job: "_SessionsJob", writer: FolderWriter) -> 
         lambda group: False,
     )
     # The user's stars and pins are private, so there is no curation.
-    info = SiteInfo(built_at=source.now, guidance=source.guidance(summaries))
+    info = SiteInfo(built_at=source.now, shared=True, guidance=source.guidance(summaries))
     render_site(job.theme, summaries, writer, info)
     return summaries
 
@@ -74,26 +62,16 @@ def _render(source: SharedSource, job: "_SessionsJob", writer: FolderWriter) -> 
 @dataclass
 class _SessionsJob:
     settings: Settings
-    folder: Path
+    writer: ScratchWriter
     texts: Cache
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Each process makes its own theme."""
-        return _SessionsJob, tuple(getattr(self, field.name) for field in fields(self))
 
     def __call__(self, family: SharedFamily) -> list[tuple[Summary, Document]]:
         renderer = SessionRenderer(self.theme, family.analyst)
-        renderer.render(family.sessions, family.summaries, FolderWriter(self.folder, {}))
+        renderer.render(family.sessions, family.summaries, self.writer)
+        texts = (index_text(text_blocks(each), bool(each.parent)) for each in family.sessions)
         return [
-            (
-                summary,
-                self.texts.write_text(
-                    summary.key,
-                    index_text(text_blocks(each), bool(each.parent)),
-                    summary.ended_at or 0,
-                ),
-            )
-            for each, summary in zip(family.sessions, family.summaries, strict=True)
+            (summary, self.texts.write_text(summary.key, text, summary.ended_at or 0))
+            for summary, text in zip(family.summaries, texts, strict=True)
         ]
 
     @cached_property

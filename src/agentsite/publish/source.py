@@ -7,14 +7,14 @@ selection. The second removes what is not shared, masks the rest, and only then 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from agentsite.analysis.measure import Analyst
 from agentsite.analysis.summary import Summary
-from agentsite.build.library import Library, Scope, open_library
+from agentsite.build.library import Library, NothingFoundError, Scope, open_library
 from agentsite.build.plan import FamilyPlan
 from agentsite.build.reporter import Reporter
 from agentsite.config import Settings
@@ -25,6 +25,7 @@ from agentsite.model import Problem, Session, Spool
 from agentsite.publish.contents import Contents
 from agentsite.publish.excerpts import keep_detail, keep_turns
 from agentsite.publish.omissions import detach, withhold
+from agentsite.readers.common.projects import matches
 from agentsite.redact.shared import (
     Masked,
     SharedRedactor,
@@ -45,6 +46,16 @@ class SharedFamily(NamedTuple):
     analyst: Analyst
     # The forks and subagents whose source or parent is in the archive, and is not shared.
     orphans: frozenset[str]
+
+
+class Report(NamedTuple):
+    """What the user is told. It never holds a masked value."""
+
+    # Distinct values, by kind.
+    masked: Counter[str]
+    # How many of "attachment" and "instructions" were left out.
+    withheld: Counter[str]
+    problems: tuple[list[Problem], int]
 
 
 class _Task(NamedTuple):
@@ -69,10 +80,7 @@ class SharedSource:
         self.now = library.now
         # As the user's own site has them, so never for other people's eyes.
         self.selected = library.selected()
-        if not self.selected:
-            raise AgentsiteError(_why_empty(library))
-        # How many attachments and instructions the last `map` left out.
-        self.withheld: Counter[str] = Counter()
+        self._withheld: Counter[str] = Counter()
         self._contents = contents
         self._tasks = _tasks(library, {summary.key for summary in self.selected})
         self._identities: set[Masked] = set()
@@ -94,18 +102,18 @@ class SharedSource:
     def map(self, label: str, job: Callable[[SharedFamily], Result]) -> Iterator[Result]:
         """Run `job` on each family, in any order and perhaps in other processes.
 
-        `job` is pickled once, before its first call, and may then keep state in each process.
+        `job` is pickled before its first call, and may then keep state in each process.
         """
         archive = self.library.archive.sessions
         sharing = _ShareJob(self.settings, archive, self._contents, self.survey, self.now, job)
-        self.withheld, found_any = Counter(), False
+        found_any = False
         for outcome in self.library.workers.map(label, sharing, self._tasks):
             if outcome:
                 found_any = True
                 self._identities |= outcome.identities
-                self.withheld += outcome.withheld
+                self._withheld += outcome.withheld
                 yield outcome.result
-        if not found_any:
+        if self._tasks and not found_any:
             raise AgentsiteError("No selected session has any of those turns.")
 
     def guidance(self, summaries: Sequence[Summary]) -> Guidance:
@@ -118,19 +126,38 @@ class SharedSource:
         wanted = self._contents.instructions
         return read_guidance(self.library.guides(summaries)) if wanted else Guidance()
 
-    def masked(self) -> Counter[str]:
-        """Distinct values by kind. Complete once `map` has run."""
-        return self.survey.secret_counts() + Counter(kind for kind, _ in self._identities)
+    def report(self) -> Report:
+        """Complete once `map` has run."""
+        masked = self.survey.secret_counts() + Counter(kind for kind, _ in self._identities)
+        return Report(masked, self._withheld, self.library.problems(self.selected))
 
-    def problems(self) -> tuple[list[Problem], int]:
-        return self.library.problems(self.selected)
+    @cached_property
+    def withdrawn(self) -> set[str]:
+        """The keys of the sessions that are hidden, forgotten or excluded by the settings."""
+        return self.library.hidden_keys().union(self.library.holdings.left_out)
+
+    def relatives_of_withdrawn(self) -> set[str]:
+        """Selected sessions whose earlier copies may quote or point to a withdrawn one."""
+        return {
+            key
+            for task in self._tasks
+            for family in [self.library.facts[task.plan.fingerprint].summaries]
+            if task.excluded or any(each.key in self.withdrawn for each in family)
+            for key in task.selected
+        }
 
 
 @contextmanager
-def open_shared(scope: Scope, contents: Contents, reporter: Reporter) -> Iterator[SharedSource]:
-    """Raises an error if nothing is selected. An empty selection means every session."""
+def open_shared(
+    scope: Scope, contents: Contents, reporter: Reporter, withdraws: bool = False
+) -> Iterator[SharedSource]:
+    """Raises an error if nothing is selected, unless the caller `withdraws` and so has work."""
     with open_library(scope, reporter) as library:
-        yield SharedSource(library, contents)
+        _check_exclusions(library)
+        source = SharedSource(library, contents)
+        if not (source.selected or (withdraws and source.withdrawn)):
+            raise nothing_to_share(library)
+        yield source
 
 
 def outermost(summaries: Sequence[Summary]) -> list[Summary]:
@@ -139,12 +166,25 @@ def outermost(summaries: Sequence[Summary]) -> list[Summary]:
     return [summary for summary in summaries if summary.parent not in keys]
 
 
-def _why_empty(library: Library) -> str:
-    if any(facts.summaries for facts in library.facts.values()):
-        return "No session matches the selection." if library.scope.selection else "All are hidden."
-    named = library.problems(())[0]
-    reason = f" {named[0].file}: {named[0].message}" if named else ""
-    return f"Found no sessions.{reason or ' `agentsite sources` shows where it looked.'}"
+def nothing_to_share(library: Library) -> AgentsiteError:
+    error = NothingFoundError(library)
+    if library.facts or library.holdings.left_out:
+        return error
+    reasons = [f"{problem.file}: {problem.message}" for problem in error.problems]
+    return AgentsiteError(f"{error} {[*reasons, '`agentsite sources` shows where it looked.'][0]}")
+
+
+def _check_exclusions(library: Library) -> None:
+    """A mistyped one would share just what it was meant to keep back."""
+    for pattern in library.scope.selection.excluded_projects:
+        names = {
+            name for each in library.measure() for name in (each.project or "unknown", each.cwd)
+        }
+        if not matches(filter(None, names), [pattern]):
+            raise AgentsiteError(
+                f"--exclude-project {pattern} matches no project, so it would leave nothing out. "
+                "`agentsite list` shows the projects."
+            )
 
 
 def _tasks(library: Library, selected: set[str]) -> list[_Task]:
@@ -162,10 +202,6 @@ def _tasks(library: Library, selected: set[str]) -> list[_Task]:
 class _Job:
     settings: Settings
     archive_folder: Path
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Each process makes its own redactor and analyst."""
-        return type(self), tuple(getattr(self, field.name) for field in fields(self))
 
     def read(self, task: _Task, spool: Spool) -> list[Session]:
         plans = task.plan.split() if task.faulty else [task.plan]

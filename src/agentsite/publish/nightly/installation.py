@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +29,13 @@ class Installation(NamedTuple):
     requirement: str
     # The files to copy into the repository, by their path in it.
     copies: dict[Path, Path]
+
+    def copy_into(self, repository: Path) -> None:
+        if (repository / COPY_FOLDER).exists():
+            shutil.rmtree(repository / COPY_FOLDER)
+        for copy, original in self.copies.items():
+            (repository / copy).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(original, repository / copy)
 
 
 def find_installation(given: str | None, repository: Path) -> Installation:

@@ -6,7 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import time
 from pathlib import Path
@@ -38,18 +38,30 @@ class Schedule(NamedTuple):
     run_now: str
     disable: str
 
+    def steps(self) -> list[tuple[str, str]]:
+        return [
+            ("Enable the daily job", self.enable),
+            ("Run it once now", self.run_now),
+            ("To stop it later", self.disable),
+        ]
 
-def daily_job(name: str, arguments: list[str], at: time) -> Job:
+
+def daily_schedule(
+    name: str, arguments: list[str], at: time, scheduler: str | None, config: Path | None
+) -> Schedule:
     """It runs this installation, and finds the logs and the archive that this shell does."""
     # With -P, a folder named agentsite in the home folder is not taken for the package.
     command = [sys.executable, "-P", "-m", "agentsite", *arguments]
+    command += [f"--config={config.absolute()}"] if config else []
     names = sorted({*_OWN_VARIABLES, *_variables_of_readers()})
     environment = {name: os.environ[name] for name in names if os.environ.get(name)}
     job = Job(f"agentsite-{name}", command, Path.home(), environment, at)
     for text in (*command, str(job.folder), *environment.values()):
         if not text.isprintable():
             raise AgentsiteError(f"A schedule cannot hold {text!r}, which has a control character.")
-    return job
+    usual = {"darwin": "launchd", "win32": "windows"}.get(sys.platform, "systemd")
+    writers = {"systemd": systemd, "launchd": launchd, "windows": task_scheduler}
+    return writers[scheduler or usual](job)
 
 
 class _Watched(Mapping[str, str]):
@@ -201,14 +213,3 @@ def task_scheduler(job: Job) -> Schedule:
         f"schtasks /Run /TN {job.name}",
         f"schtasks /Delete /TN {job.name}",
     )
-
-
-SCHEDULERS: Mapping[str, Callable[[Job], Schedule]] = {
-    "systemd": systemd,
-    "launchd": launchd,
-    "windows": task_scheduler,
-}
-
-
-def usual_scheduler() -> str:
-    return {"darwin": "launchd", "win32": "windows"}.get(sys.platform, "systemd")

@@ -3,13 +3,12 @@
 import json
 import re
 import shlex
-import shutil
 from pathlib import Path
 from string import Template
 
 from agentsite.errors import AgentsiteError
 from agentsite.publish.git import ask_git
-from agentsite.publish.nightly.installation import COPY_FOLDER, Installation
+from agentsite.publish.nightly.installation import Installation
 from agentsite.publish.targets.repository import SESSIONS_FOLDER
 
 WORKFLOW = Path(".github", "workflows", "agentsite.yml")
@@ -52,11 +51,3 @@ def render_workflow(installation: Installation, branch: str, zone: str, public: 
 
 def is_encrypted(workflow: Path) -> bool:
     return b"--encrypt" in workflow.read_bytes()
-
-
-def copy_installation(installation: Installation, repository: Path) -> None:
-    if installation.copies and (repository / COPY_FOLDER).exists():
-        shutil.rmtree(repository / COPY_FOLDER)
-    for copy, original in installation.copies.items():
-        (repository / copy).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(original, repository / copy)

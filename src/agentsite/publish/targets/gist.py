@@ -14,7 +14,6 @@ import msgspec
 from agentsite import __version__
 from agentsite.errors import AgentsiteError
 from agentsite.publish.programs import failure, find_program, quoted, run
-from agentsite.publish.scan import scan_folder
 from agentsite.publish.source import SharedSource, outermost
 from agentsite.publish.targets.target import SMALLER, Staged, Target
 from agentsite.render.formats import size
@@ -64,20 +63,18 @@ class Gist(Target):
             _gh()
 
     def stage(self, source: SharedSource, scratch: Path, password: str | None) -> Staged:
-        from agentsite.publish.one_file import render_pages, write_one_file
+        from agentsite.publish.one_file import write_one_file
 
-        pages = render_pages(source, scratch / "plain")
-        scan_folder(pages.folder, source)
         (folder := scratch / "gist").mkdir()
         with open(folder / FILE_NAME, "wb") as file:
-            write_one_file(pages, file, password)
-        staged = Staged(folder, pages.summaries)
+            summaries = write_one_file(source, scratch / "plain", file, password)
+        staged = Staged(folder, summaries)
         if (total := staged.sizes[FILE_NAME]) > FILE_LIMIT:
             raise AgentsiteError(
                 f"The file is {size(total)}, and a gist can show up to {size(FILE_LIMIT)}. "
                 f"{SMALLER} Or cut it with --turns, or use `agentsite publish pages`."
             )
-        sessions = outermost(pages.summaries)
+        sessions = outermost(summaries)
         is_named = len(sessions) == 1 and password is None
         self._description = sessions[0].title if is_named else "Coding-agent sessions"
         return staged

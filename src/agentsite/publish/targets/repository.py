@@ -8,8 +8,7 @@ from pathlib import Path
 
 from agentsite.errors import AgentsiteError
 from agentsite.publish.git import Remote, ScratchRepository, check_branch
-from agentsite.publish.portable_export import place_portable, write_portable
-from agentsite.publish.scan import scan_folder
+from agentsite.publish.portable_export import PortableExport
 from agentsite.publish.source import SharedSource
 from agentsite.publish.targets.pages import FILE_LIMIT
 from agentsite.publish.targets.target import Staged, Target
@@ -31,7 +30,9 @@ def check_machine(name: str | None) -> str:
 
 class Repository(Target):
     audience = "anyone who can read the repository, and the readers of any site made from it"
-    caution = "This machine's other sessions leave that folder, and stay in the history."
+    caution = "Hidden, forgotten and excluded sessions leave that folder, and stay in the history."
+    withdraws = True
+    _export: PortableExport
 
     def __init__(
         self, remote: Remote, branch: str | None, machine: str | None, public: bool
@@ -41,7 +42,6 @@ class Repository(Target):
         self._machine = check_machine(machine)
         self._public = public
         self._folder = f"{SESSIONS_FOLDER}/{self._machine}"
-        self._withdrawn: set[str] = set()
         self.place = f"the folder {self._folder} of {self._remote.url}, as portable sessions"
 
     def connect(self, scratch: Path) -> None:
@@ -55,13 +55,9 @@ class Repository(Target):
 
     def stage(self, source: SharedSource, scratch: Path, password: str | None) -> Staged:
         (folder := scratch / "portable").mkdir()
-        staged = Staged(folder, write_portable(source, folder, self._machine))
-        scan_folder(folder, source)
+        self._export = PortableExport(source, folder, self._machine)
+        staged = Staged(folder, self._export.summaries)
         staged.check_files(FILE_LIMIT, "GitHub")
-        # A session that this archive never had stays: the repository may hold its only copy.
-        library = source.library
-        known = {summary.key for summary in library.measure()} | library.holdings.left_out.keys()
-        self._withdrawn = known - {summary.key for summary in staged.summaries}
         return staged
 
     def deliver(self, staged: Staged, scratch: Path) -> list[str]:
@@ -72,7 +68,7 @@ class Repository(Target):
         for _ in range(_ATTEMPTS):
             if tip:
                 repository.git("checkout", "--quiet", "--force", "--detach", tip)
-            lines, has_changed = self._commit(repository, staged)
+            lines, has_changed = self._commit(repository)
             if not has_changed:
                 return lines
             pushed = repository.attempt("push", "--quiet", "origin", f"HEAD:refs/heads/{branch}")
@@ -82,16 +78,11 @@ class Repository(Target):
                 break
         raise repository.failure(f"The push to {self._remote.url} failed.", pushed)
 
-    def _commit(self, repository: ScratchRepository, staged: Staged) -> tuple[list[str], bool]:
-        folder = repository.folder / self._folder
-        targets = {staged.folder / name: folder / name for name in staged.sizes}
-        placed = place_portable(targets, force=False)
-        removed = [path for path in folder.glob("*.json") if path.stem in self._withdrawn]
-        for path in removed:
-            path.unlink()
-        counts = f"{len(placed.written):,} written, {len(removed):,} removed"
+    def _commit(self, repository: ScratchRepository) -> tuple[list[str], bool]:
+        placed = self._export.place_in(repository.folder / self._folder, force=False)
+        counts = f"{len(placed.written):,} written, {len(placed.removed):,} removed"
         lines = [f"Pushed to {self._remote.url}: {counts}, {len(placed.unchanged):,} unchanged."]
-        if has_changed := bool(placed.written or removed):
+        if has_changed := bool(placed.written or placed.removed):
             repository.git("add", "--all", "--force", "--", self._folder)
             subject = f"Update the sessions of {self._machine}"
             repository.git("commit", "--quiet", "--no-gpg-sign", "-m", subject, "-m", f"{counts}.")

@@ -1,13 +1,18 @@
 """What every target does, in order: connect, stage, and deliver once the user has agreed."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from agentsite.analysis.summary import Summary
+from agentsite.build.library import Scope
+from agentsite.build.reporter import Reporter
 from agentsite.errors import AgentsiteError
-from agentsite.publish.source import SharedSource
+from agentsite.publish.contents import Contents
+from agentsite.publish.scratch import scratch_folder, sizes_in
+from agentsite.publish.source import Report, SharedSource, open_shared
 from agentsite.render.formats import size
 
 SMALLER = (
@@ -25,13 +30,11 @@ class Staged:
 
     @cached_property
     def sizes(self) -> dict[str, int]:
-        """By each file's path inside the folder."""
-        paths = sorted(path for path in self.folder.rglob("*") if path.is_file())
-        return {path.relative_to(self.folder).as_posix(): path.stat().st_size for path in paths}
+        return sizes_in(self.folder)
 
     def check_files(self, limit: int, host: str) -> None:
-        name = max(self.sizes, key=self.sizes.__getitem__)
-        if self.sizes[name] > limit:
+        name = max(self.sizes, key=self.sizes.__getitem__, default=None)
+        if name and self.sizes[name] > limit:
             raise AgentsiteError(
                 f"{name} is {size(self.sizes[name])}, and {host} takes files of up to "
                 f"{size(limit)}. {SMALLER}"
@@ -45,6 +48,29 @@ class Target(ABC):
     place: str
     audience: str
     caution = ""
+    # Whether it has work to do even if no session is left, once some were withdrawn.
+    withdraws = False
+
+    def publish(
+        self,
+        scope: Scope,
+        contents: Contents,
+        reporter: Reporter,
+        password: str | None,
+        review: Callable[[Staged, Report], None],
+        dry_run: bool,
+    ) -> list[str]:
+        """`review` may raise an error to stop it. The archive is free again by then."""
+        with scratch_folder() as scratch:
+            if not dry_run:
+                self.connect(scratch)
+            with open_shared(scope, contents, reporter, self.withdraws) as source:
+                staged = self.stage(source, scratch, password)
+                report = source.report()
+            review(staged, report)
+            if dry_run:
+                return ["This was a dry run, so nothing was published."]
+            return self.deliver(staged, scratch)
 
     def connect(self, scratch: Path) -> None:  # noqa: B027
         """Fail early if delivery could not work. A dry run skips this."""

@@ -8,14 +8,17 @@ const Unlock = (() => {
    * @returns {Promise<PackedVault>}
    */
   function run(lock) {
-    const { words } = PackedFiles.settings;
+    const { words, folder } = PackedFiles.settings;
     const slot = `agentsite-key:${lock.salt}`;
     const form = /** @type {HTMLFormElement} */ (document.querySelector(".unlock"));
     const input = /** @type {HTMLInputElement} */ (form.querySelector("input"));
     const button = /** @type {HTMLButtonElement} */ (form.querySelector("button"));
     const message = /** @type {HTMLElement} */ (form.querySelector("[role=alert]"));
+    const isHosted = location.protocol.startsWith("http");
+    // A single file is mostly shown by a gist viewer, whose origin runs anyone's scripts.
+    const keepsKey = Boolean(folder) || !isHosted;
     // On disk, a channel could be joined by any other file that the reader opens.
-    const tabs = location.protocol.startsWith("http") ? new BroadcastChannel(slot) : null;
+    const tabs = isHosted && keepsKey ? new BroadcastChannel(slot) : null;
 
     return new Promise((resolve) => {
       /** @param {string} key */
@@ -23,7 +26,7 @@ const Unlock = (() => {
         resolve(await Vault.unlock(PackedFiles.fromBase64(key), lock));
         if (tabs) tabs.onmessage = ({ data }) => data === null && tabs.postMessage(key);
         try {
-          sessionStorage.setItem(slot, key);
+          if (keepsKey) sessionStorage.setItem(slot, key);
         } catch {
           // Storage is refused, so a reload will ask again.
         }
