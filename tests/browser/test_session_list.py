@@ -204,3 +204,11 @@ def test_every_list_is_accessible_and_fits(new_page, folder, options):
         visit(page, file_url(folder) + path)
         assert_accessible(page)
         assert_fits_width(page)
+
+
+def test_a_filter_counts_sessions_as_the_heading_does(tmp_path, page):
+    orphan = talk("Orphan", parent=key_of("Gone"), project="blog")
+    site = lists_of(summarise([talk("One"), talk("Stray", parent=key_of("Gone")), orphan]))
+    visit(page, file_url(site.save(tmp_path)) + "sessions.html")
+    page.locator("summary", has_text="Project").click()
+    expect(page.locator(".facet-option label")).to_have_text(["shop1", "blog0"])

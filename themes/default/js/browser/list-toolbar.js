@@ -18,12 +18,21 @@ const ListToolbar = (() => {
     /** @param {URLSearchParams} others */
     function count(others) {
       const now = Date.now() / 1000;
+      const valuesOf = ListFilters.FACETS[facet];
       // Some models are used by subagents alone.
-      const counted =
-        facet === "model"
-          ? tree.order.filter(ListFilters.matcher(others, now))
-          : [...ListRows.select(tree, others, now).keys()];
-      return FacetMenu.tally(counted, ListFilters.FACETS[facet]);
+      if (facet === "model") {
+        return FacetMenu.tally(tree.order.filter(ListFilters.matcher(others, now)), valuesOf);
+      }
+      // As in the list's heading, a subagent that has a row of its own is still no session.
+      const rows = [...ListRows.select(tree, others, now).keys()];
+      const offered = new Map(rows.flatMap(valuesOf).map((value) => [value, 0]));
+      return new Map([
+        ...offered,
+        ...FacetMenu.tally(
+          rows.filter((s) => !s.parent),
+          valuesOf,
+        ),
+      ]);
     }
     return FacetMenu.choices(facet, state, count, (v) =>
       ListWords.valueLabel(facet, v, tree.order),
