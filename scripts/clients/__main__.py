@@ -8,6 +8,7 @@ only loopback, each with an empty home and environment, so they reach no model a
 """
 
 import argparse
+import re
 import socket
 import subprocess
 import sys
@@ -66,7 +67,7 @@ def _try(client: Client, scratch: Path, keep_logs: bool) -> bool:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         play = Play(client, scratch, server)
         try:
-            version = play.prepare().split()[-1]
+            version = re.findall(r"\d+\.\d[\w.-]*", play.prepare())[0]
             play.run()
             faults = differences(client, play.sessions())
             print(f"{client.agent} {version}: {'differs' if faults else 'read as it happened'}")

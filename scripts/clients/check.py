@@ -80,7 +80,16 @@ def _token_comparisons(
     found = sorted(
         (each.input + each.cache_read, each.cache_read, each.output) for each in requests
     )
-    sent = [(each.prompt, each.cached if client.logs_cache else 0, each.output) for each in served]
+    sent = [
+        (
+            each.prompt,
+            each.cached if client.logs_cache else 0,
+            each.output - (0 if client.logs_reasoning else each.reasoning),
+        )
+        for each in served
+    ]
+    if not client.logs_requests:
+        sent = [(sum(n[0] for n in sent), sum(n[1] for n in sent), sum(n[2] for n in sent))]
     yield "prompt, cached and output tokens", found, sent
     yield "requests without a model", [each for each in requests if not each.model], []
 
@@ -93,6 +102,7 @@ def _lineage_comparisons(
     sources = [each.forked_from for each in sessions if each.forked_from]
     yield "sources of forks", sources, originals * ("fork" in client.starts)
     children = [each for each in sessions if each.parent]
-    yield "parents", [each.parent for each in children], originals * ("subagent" in client.tools)
+    known = [each.parent in originals for each in children]
+    yield "subagents with a parent", known, [True] * ("subagent" in client.tools)
     started = [key for call in calls for key in call.subagents]
     yield "subagents of calls", started, [each.key for each in children]

@@ -30,6 +30,9 @@ class Client:
     export: str = ""
     resumes_in_place: bool = True
     logs_cache: bool = True
+    # Without these, its output leaves out reasoning, or its tokens are one total for a session.
+    logs_reasoning: bool = True
+    logs_requests: bool = True
 
 
 def _patch(body: str) -> tuple[str, str]:
@@ -40,6 +43,7 @@ def _block(path: str, old: str, new: str) -> tuple[str, str]:
     return "", f"{path}\n```\n<<<<<<< SEARCH\n{old}=======\n{new}>>>>>>> REPLACE\n```"
 
 
+_PROCESSOR = "arm64" if platform.machine() == "aarch64" else "x64"
 _APP, _NOTES = "$PROJECT/app.py", "$PROJECT/NOTES.md"
 _REPLACEMENT = {"file_path": _APP, "old_string": OLD_LINE, "new_string": NEW_LINE}
 _TASK = {"description": "Count lines", "prompt": ERRAND}
@@ -220,7 +224,7 @@ KILO = replace(
     OPENCODE,
     agent="kilo",
     # The program itself: its launcher, `@kilocode/cli`, may be published ahead of it.
-    package=f"@kilocode/cli-linux-{'arm64' if platform.machine() == 'aarch64' else 'x64'}",
+    package=f"@kilocode/cli-linux-{_PROCESSOR}",
     program="node_modules/@kilocode/cli-linux-*/bin/kilo",
     logs=(".local/share/kilo/kilo*.db",),
     settings={".config/kilo/kilo.json": _OPENCODE_SETTINGS},
@@ -278,4 +282,74 @@ AIDER = Client(
     },
 )
 
-CLIENTS = {client.agent: client for client in (CODEX, GEMINI, OPENCODE, KILO, PI, QWEN, AIDER)}
+_CLINE_PROVIDER = {"provider": "openai-compatible", "apiKey": "none", "model": "scripted"}
+CLINE = Client(
+    agent="cline",
+    package=f"@cline/cli-linux-{_PROCESSOR}",
+    program="node_modules/@cline/cli-linux-*/bin/cline",
+    # It resumes only at a terminal.
+    resumes_in_place=False,
+    logs_reasoning=False,
+    starts={"new": "--act $PROMPT", "resume": "--act $PROMPT"},
+    tools={
+        "shell": ("run_commands", {"commands": [COMMAND]}),
+        "read": ("read_files", {"files": [{"path": _APP}]}),
+        "edit": ("editor", {"path": _APP, "old_text": OLD_LINE, "new_text": NEW_LINE}),
+        "write": ("editor", {"path": _NOTES, "new_text": NOTES}),
+        "subagent": ("spawn_agent", {"systemPrompt": "Be brief.", "task": ERRAND}),
+    },
+    logs=(".cline/data/sessions/*/*.json",),
+    settings={
+        ".cline/data/settings/global-settings.json": '{"telemetryOptOut": true}',
+        ".cline/data/settings/providers.json": json.dumps(
+            {
+                "version": 1,
+                "lastUsedProvider": "openai-compatible",
+                "providers": {
+                    "openai-compatible": {
+                        "settings": _CLINE_PROVIDER | {"baseUrl": "$URL/v1"},
+                        "updatedAt": "2027-01-01T00:00:00.000Z",
+                        "tokenSource": "manual",
+                    }
+                },
+            }
+        ),
+    },
+    environment={"CLINE_NO_AUTO_UPDATE": "1", "CLINE_SESSION_BACKEND_MODE": "local"},
+)
+
+_HERMES_MODEL = {"provider": "custom", "default": "scripted", "context_length": 200_000}
+HERMES = Client(
+    agent="hermes",
+    package="hermes-agent",
+    registry="pypi",
+    program="bin/hermes",
+    logs_requests=False,
+    starts={
+        "new": "--profile demo chat --yolo -Q -q $PROMPT",
+        "resume": "--profile demo chat $RESUME --yolo -Q -q $PROMPT",
+    },
+    # Its subagents run in the background, where the order of their requests is not known.
+    tools={
+        "shell": ("terminal", {"command": COMMAND}),
+        "read": ("read_file", {"path": _APP}),
+        "edit": ("patch", {"path": _APP, "old_string": OLD_LINE, "new_string": NEW_LINE}),
+        "write": ("write_file", {"path": _NOTES, "content": NOTES}),
+    },
+    logs=(".hermes/profiles/demo/state.db",),
+    settings={
+        ".hermes/profiles/demo/config.yaml": json.dumps(
+            {
+                "model": _HERMES_MODEL | {"base_url": "$URL/v1", "api_key": "none"},
+                "agent": {"verify_on_stop": False},
+                "auxiliary": {"title_generation": {"enabled": False}},
+                "security": {"tirith_enabled": False, "allow_lazy_installs": False},
+            }
+        )
+    },
+)
+
+CLIENTS = {
+    client.agent: client
+    for client in (CODEX, GEMINI, OPENCODE, KILO, PI, QWEN, AIDER, CLINE, HERMES)
+}

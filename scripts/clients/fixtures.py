@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ FIXTURES = Path(__file__).resolve().parents[2] / "tests" / "fixtures"
 _HOME = "/home/dev"
 _LEFT_OUT = "(left out)"
 _IN_SESSION_TABLE = re.compile(
-    r"(?:CREATE TABLE|INSERT INTO) \W?(?:session|message|part|session_message)\b"
+    r"(?:CREATE TABLE|INSERT INTO) \W?"
+    r"(?:sessions?|messages?|part|session_message|session_model_usage)\b"
 )
 # Members that hold nothing but instructions and declarations of tools.
 _INSTRUCTIONS = ("sections", "toolsAdded", "dynamic_tools", "tools", "tool_declarations")
@@ -46,11 +47,15 @@ def _copy(play: Play, source: Path, target: Path) -> None:
         records = (_trimmed(json.loads(line)) for line in content.splitlines())
         compact = (json.dumps(each, ensure_ascii=False, separators=(",", ":")) for each in records)
         content = "".join(f"{line}\n" for line in compact)
+    elif source.name.endswith(".messages.json"):
+        content = json.dumps(_trimmed(json.loads(content)), ensure_ascii=False) + "\n"
     target.write_text(content)
 
 
 def _session_tables(path: Path) -> str:
     with closing(sqlite3.connect(path)) as database:
+        with suppress(sqlite3.OperationalError):  # only Hermes has this column; nothing is saved
+            database.execute("UPDATE sessions SET system_prompt = NULL")
         statements = [each for each in database.iterdump() if _IN_SESSION_TABLE.match(each)]
     return "".join(f"{each}\n" for each in ["BEGIN;", *statements, "COMMIT;"])
 

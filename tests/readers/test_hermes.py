@@ -3,7 +3,7 @@ from tests.support.rewriting import by_id, run_sql, said
 
 
 def test_a_session_that_goes_on_after_compaction_shows_only_what_is_new(tmp_path):
-    (database,) = lay_out("hermes", tmp_path).rglob("state.db")
+    database = lay_out("hermes", tmp_path) / "home" / ".hermes" / "state.db"
     run_sql(
         database,
         """UPDATE sessions SET end_reason = 'compression' WHERE id = 'h2';
@@ -20,7 +20,7 @@ def test_a_session_that_goes_on_after_compaction_shows_only_what_is_new(tmp_path
 
 
 def test_an_undone_turn_is_noticed_though_no_row_was_added(tmp_path):
-    (database,) = lay_out("hermes", tmp_path).rglob("state.db")
+    database = lay_out("hermes", tmp_path) / "home" / ".hermes" / "state.db"
     archive = Rewrites(tmp_path)
     archive.read(database)
     run_sql(

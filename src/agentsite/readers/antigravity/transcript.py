@@ -14,7 +14,7 @@ from agentsite.readers.antigravity import (
     is_step,
     subagents_in,
 )
-from agentsite.readers.common.calls import ToolTable, set_exit_code, take_text, tool_call
+from agentsite.readers.common.calls import ToolTable, set_exit_code, tool_call
 from agentsite.readers.common.chat import add_prompt, add_timed_call, complete
 from agentsite.readers.common.delegation import finish_with_named_subagents
 from agentsite.readers.common.draft import Draft
@@ -74,10 +74,9 @@ def _make_call(name: str, arguments: Record, call_id: str) -> ToolCall:
     if chunks := tables(arguments.get("edits")):
         arguments["edits"] = list(map(_renamed, chunks))
     call = tool_call(name, arguments, call_id, _TOOLS)
-    call.description = take_text(call, "toolSummary") or call.description
-    take_text(call, "toolAction")
     if started := tables(call.arguments.get("Subagents")):
         call.target = ", ".join(dict.fromkeys(text(each.get("TypeName")) for each in started))
+        call.description = ", ".join(text(each.get("Role")) for each in started)
         call.text = "\n\n".join(text(each.get("Prompt")) for each in started)
     call.polling = name in ("command_status", "manage_task")
     return call
@@ -89,6 +88,8 @@ class _Chat:
         self.subagents: dict[str, str] = {}
         self._awaited: deque[str] = deque()
         self._model: str | None = None
+        # The same one is sent with every request, and is shown once.
+        self._reminder = ""
         streams = capture.streams
         self._is_full = FULL in streams
         if PROMPTS in streams or "antigravity-cli" in capture.source:
@@ -128,7 +129,8 @@ class _Chat:
             draft.event("compaction", at, text=said)
         elif self._awaited and (kind == "ERROR_MESSAGE" or step["source"] != "SYSTEM"):
             self._result(step, said or readable(step.get("error")), at)
-        elif said:
+        elif said and said != self._reminder:
+            self._reminder = said if kind == "EPHEMERAL_MESSAGE" else self._reminder
             label = text(kind).replace("_", " ").capitalize()
             draft.event("context", at, label, _unwrapped(said, kind))
 

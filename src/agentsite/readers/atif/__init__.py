@@ -1,6 +1,7 @@
 """ATIF, the Agent Trajectory Interchange Format: one JSON document for each run. It has no folder.
 
-Checked in January 2027 against Harbor's trajectory models, versions 1.0 to 1.8.
+Checked in January 2027 against Harbor's trajectory models, versions 1.0 to 1.8, and its conversions
+of published Claude Code and Codex logs.
 """
 
 import glob

@@ -1,6 +1,7 @@
 """Reads an ATIF trajectory, with the subagents inside it and those in files beside it."""
 
 import os
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,7 +10,13 @@ import orjson
 from agentsite.model import Request, Session, ToolCall
 from agentsite.readers.atif import READER, STEP_ID, TRAJECTORY, beside, results_of
 from agentsite.readers.common.calls import ToolTable, set_exit_code, tool_call
-from agentsite.readers.common.chat import add_prompt, add_timed_call, complete, text_and_files
+from agentsite.readers.common.chat import (
+    Injected,
+    add_prompt,
+    add_timed_call,
+    complete,
+    text_and_files,
+)
 from agentsite.readers.common.delegation import adopt_instructed
 from agentsite.readers.common.documents import document_stream, fields_of, read_entries
 from agentsite.readers.common.draft import Draft
@@ -22,9 +29,24 @@ _TOOLS: ToolTable = {
     "execute_bash": ("shell",),
     "exec": ("shell",),
     "exec_command": ("shell",),
+    "shell_command": ("shell",),
+    "web_search_call": ("web",),
+    "spawn_agent": ("subagent",),
     "find_file_by_name": ("search",),
     "run_subagent": ("subagent", "profile"),
 }
+# Harbor's conversions of other agents' logs give the harness's messages to the user.
+_INJECTED: Injected = dict.fromkeys(
+    (
+        "# AGENTS.md instructions", "<environment_context>", "<recommended_plugins>",
+        "<subagent_notification>", "<turn_aborted>", "<task-notification>", "<system-reminder>",
+        "<local-command-", "<command-", "<bash-input>", "<bash-stdout>",
+        "[Request interrupted by user",
+    ),
+    ("context", "System"),
+)  # fmt: skip
+_EDITOR_STATE = re.compile(r"<(ide_opened_file|ide_selection)>(.*?)</\1>", re.S)
+_EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:?) (-?\d+)$", re.M)
 make_call = partial(tool_call, tools=_TOOLS)
 _TOKENS = TokenNames(
     "prompt_tokens", "completion_tokens", "cached_tokens", "cache_creation_input_tokens",
@@ -105,7 +127,10 @@ class Trajectory:
             draft.reply(said, at, model)
             calls = [self._call(asked, at, model) for asked in tables(step.get("tool_calls"))]
         elif source == "user" and details.get("is_user_input") is not False:
-            add_prompt(draft, said, files, at)
+            around = _EDITOR_STATE.match(said)
+            add_prompt(draft, said[around.end() :] if around else said, files, at, _INJECTED)
+            if around:
+                draft.event("context", at, "Editor", around[2])
         elif "context_management" in details:
             draft.event("compaction", at, text=said)
         elif said:
@@ -126,13 +151,16 @@ class Trajectory:
     def _result(self, result: Record, calls: list[ToolCall], at: float | None) -> None:
         """One that names no call is the outcome of the whole step, and is shown with its last."""
         call = self.draft.call(text(result.get("source_call_id"))) or (calls[-1] if calls else None)
-        content = result.get("content")
+        outcome = table(result.get("extra"))
+        # For Claude Code, Harbor's text repeats the result with its metadata.
+        original = table(table(outcome.get("tool_result_metadata")).get("raw_tool_result"))
+        content = original.get("content") or result.get("content")
         if call:
             before = [call.output] if call.output else []
             more = content if type(content) is list else [content]
-            outcome = table(result.get("extra"))
-            complete(call, before + more, None, outcome.get("is_error") is True)
-            set_exit_code(call, outcome.get("exit_code"))
+            complete(call, before + more, None, (outcome | original).get("is_error") is True)
+            exited = _EXIT_CODE.search(call.output, 0, 200) if call.kind == "shell" else None
+            set_exit_code(call, exited[1] if exited else outcome.get("exit_code"))
         elif said := text_and_files(content)[0]:
             self.draft.event("notice", at, "Observation", said)
         for ref in tables(result.get("subagent_trajectory_ref")):

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
-import orjson
+import msgspec
 
 from agentsite.readers.common.documents import document_stream, entries_of, part_identity
 from agentsite.readers.common.folders import (
@@ -42,6 +42,7 @@ _EXTENSIONS = {
     "roo": "rooveterinaryinc.roo-cline",
     "kilo-legacy": "kilocode.kilo-code",
 }
+_SUBAGENTS = ("subagent", "teammate")
 _FOLDER_HEADINGS = ("# Current Working Directory (", "# Current Workspace Directory (")
 
 
@@ -97,7 +98,7 @@ def _gather(paths: Iterable[str]) -> Iterator[Source]:
             source = Source(first, sidecars_in(folder, ABOUT, METADATA), related=others)
             listing = str(Path(folder).parent.parent / "state" / "taskHistory.json")
             if entry := listed(listing).get(os.path.basename(folder)):
-                source.sidecars.setdefault(ABOUT, BytesStream(orjson.dumps(entry)))
+                source.sidecars.setdefault(ABOUT, BytesStream(msgspec.json.encode(entry)))
                 source.consulted.append(listing)
             yield source
 
@@ -115,10 +116,12 @@ def _capture(agent: str, source: Source) -> Iterator[Capture]:
     if path.name.endswith(_CLI_ENDING):
         streams[MESSAGES] = document_stream(FileStream(source.path), "messages", "id")
         fields = Sample(source.path).fields
-        own_id = text(fields.get("sessionId")) or path.name.removesuffix(_CLI_ENDING)
-        # A subagent's id is its root's and its own. Its file may name only the root.
-        if fields.get("agent") in ("subagent", "teammate") and "__" not in own_id:
-            own_id += f"__{path.name.removesuffix(_CLI_ENDING)}"
+        stem = path.name.removesuffix(_CLI_ENDING)
+        own_id = text(fields.get("sessionId") or about.get("session_id")) or stem
+        # A subagent's id is its root's and its own. Its file may name only the root, or be cut.
+        in_roots_folder = not fields.get("agent") and own_id == path.parent.name != stem
+        if "__" not in own_id and (fields.get("agent") in _SUBAGENTS or in_roots_folder):
+            own_id += f"__{stem}"
         parent_id = own_id.partition("__")[0] if "__" in own_id else ""
     else:
         for log in reversed([source.path, *source.related]):

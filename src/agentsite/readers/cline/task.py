@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from agentsite.model import Attachment, Prompt, Request
+from agentsite.model import Attachment, Prompt, Request, ToolCall
 from agentsite.readers.cline.files import ABOUT, API, METADATA, PANEL
 from agentsite.readers.cline.markup import parameters, pieces
 from agentsite.readers.cline.panel import REQUEST, Round, add_round, kind_of, request_in, rounds
@@ -223,12 +223,9 @@ class Task:
         last = draft.last()
         if said.startswith(_DETAILS):
             self._model = tag_text(said, "model").partition("</model>")[0] or self._model
-            if last and hasattr(last, "note"):
-                last.note = f"{last.note}\n{tag_text(said, 'environment_details')}".lstrip()
-            else:
-                draft.event("context", at, "Environment", tag_text(said, "environment_details"))
+            self._add_context("Environment", tag_text(said, "environment_details"), at)
         elif not said:
-            if last and hasattr(last, "attachments"):
+            if isinstance(last, Prompt | ToolCall):
                 last.attachments += files
             else:
                 add_prompt(draft, said, files, at)
@@ -244,6 +241,13 @@ class Task:
             attached = said.removeprefix(_ATTACHED).strip()
             last.attachments.append(Attachment("text/plain", text=attached))
         elif draft.steps:
-            draft.event("context", at, "Reminder", said)
+            self._add_context("Reminder", said, at)
         else:
             add_prompt(draft, said, files, at)
+
+    def _add_context(self, label: str, said: str, at: float | None) -> None:
+        """What comes with every result is a note on its call, and takes no row."""
+        if isinstance(last := self._draft.last(), ToolCall):
+            last.note = f"{last.note}\n{said}".lstrip()
+        else:
+            self._draft.event("context", at, label, said)

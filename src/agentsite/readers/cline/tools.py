@@ -48,6 +48,7 @@ _SEARCH = re.compile(r"^[-<]{3,} SEARCH>?\r?\n(?::(?:start|end)_line: ?\d+\n)*(?
 _DIVIDER = re.compile(r"^={3,}\r?$\n?", re.M)
 _REPLACE = re.compile(r"^[+>]{3,} REPLACE", re.M)
 _EXIT_CODE = re.compile(r"Command [^\n]{0,400}?[Ee]xit code:? (-?\d+)|[^\n]*\nExit code: (-?\d+)")
+_PREAMBLE = re.compile(r"(Command .{0,600}?)\nOutput:\s?", re.S)
 _LINE_NUMBER = re.compile(r"^( *\d+) \| ?", re.M)
 RESULT_HEADING = re.compile(r"\[([a-z]+_\w+|condense|subagents)(?:[ :].*?)?\] Result:\n{0,2}", re.S)
 _FAILURES = ("The tool execution failed", "Error executing", "Error:", "<error_details>")
@@ -137,5 +138,8 @@ def finish_call(call: ToolCall, said: str, at: float | None, failed: bool = Fals
     )
     if said.startswith(_INTERRUPTIONS):
         call.status = "interrupted"
-    elif call.kind == "shell" and (found := _EXIT_CODE.match(said)):
-        set_exit_code(call, found[1] or found[2])
+    elif call.kind == "shell":
+        if found := _EXIT_CODE.match(said):
+            set_exit_code(call, found[1] or found[2])
+        if preamble := _PREAMBLE.match(call.output):
+            call.note, call.output = preamble[1], call.output[preamble.end() :]

@@ -111,16 +111,16 @@ def _row_lines(
                 yield json_line({"table": name, "row": row})
 
 
-def cell_stream(path: str, query: str, key: object, cell: str, list_name: str) -> Stream:
+def cell_stream(path: str, query: str, keys: tuple[Any, ...], cell: str, list_name: str) -> Stream:
     """A JSON document in the first row of `query`. The other columns become its member `row`."""
-    return GeneratedStream(_cell_lines, (path, query, key, cell, list_name))
+    return GeneratedStream(_cell_lines, (path, query, keys, cell, list_name))
 
 
 def _cell_lines(
-    path: str, query: str, key: object, cell: str, list_name: str
+    path: str, query: str, keys: tuple[Any, ...], cell: str, list_name: str
 ) -> Generator[bytes, None, None]:
     with snapshot(path) as database:
-        row = next(rows(database, query, key), {})
+        row = next(rows(database, query, *keys), {})
     document = BytesStream(text(row.pop(cell, None)).encode())
     yield json_line({"field": {"row": row}})
     yield from document_lines(document, list_name, "")

@@ -16,12 +16,12 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-import orjson
 import xxhash
 from msgspec import Struct
 
 from agentsite import zstd
 from agentsite.errors import DamagedStreamError
+from agentsite.readers.common.database import json_line
 from agentsite.readers.common.reader import (
     READ_BUFFER,
     FileStream,
@@ -161,11 +161,7 @@ class Staged(Struct, frozen=True):
             listed.values() if type(listed) is dict else listed if type(listed) is list else ()
         )
         parts = [{"field": conversation}, *({"item": message} for message in messages)]
-        try:
-            lines = [orjson.dumps(part, option=orjson.OPT_APPEND_NEWLINE) for part in parts]
-        except orjson.JSONEncodeError:
-            raise DamagedStreamError("a conversation is nested too deeply") from None
-        return io.BytesIO(b"".join(lines))
+        return io.BytesIO(b"".join(map(json_line, parts)))
 
 
 class Exported(Struct):

@@ -52,7 +52,7 @@ def _capture(source: Source) -> Iterator[Capture]:
         for row in rows(database, _LISTING, _CWD):
             place = text(row.pop("place")).partition(_CWD)[2].partition("</")[0]
             head = Head(agent=READER.id, id=str(row["id"]), cwd=place.replace("\\\\", "\\") or None)
-            log = cell_stream(source.path, _ONE, row["id"], "context", "messages")
+            log = cell_stream(source.path, _ONE, (row["id"],), "context", "messages")
             yield Capture(head, source.path, {LOG: log}, repr((row["updated_at"], row["size"])))
 
 

@@ -69,16 +69,13 @@ def _place(path: str) -> tuple[Path, str | None]:
     return folder, None
 
 
-def _work_folders(share: Path) -> dict[str, Record]:
+def _work_folders(share: Path) -> dict[str, str]:
     """Kimi CLI files sessions under a hash of their working folder."""
     import hashlib
 
     index = sidecar_fields(sidecars_in(str(share), _INDEX), _INDEX)
     paths = [text(entry.get("path")) for entry in tables(index.get("work_dirs"))]
-    return {
-        hashlib.md5(path.encode(), usedforsecurity=False).hexdigest(): {"path": path}
-        for path in paths
-    }
+    return {hashlib.md5(path.encode(), usedforsecurity=False).hexdigest(): path for path in paths}
 
 
 def _gather(paths: Iterable[str]) -> Iterator[Source]:
@@ -90,8 +87,8 @@ def _gather(paths: Iterable[str]) -> Iterator[Source]:
             share = session.parent.parent.parent
             source.sidecars = sidecars_in(str(session), STATE) | sidecars_in(folder, META)
             source.consulted = [os.path.join(folder, "context.jsonl"), str(share / _INDEX)]
-            if entry := work_folders(share).get(session.parent.name.rpartition("_")[2]):
-                source.sidecars[_WORK_FOLDER] = BytesStream(orjson.dumps(entry))
+            if work_folder := work_folders(share).get(session.parent.name.rpartition("_")[2]):
+                source.sidecars[_WORK_FOLDER] = BytesStream(orjson.dumps({"path": work_folder}))
             blobs = os.path.join(folder, "blobs")
             if os.path.isdir(blobs) and not os.path.islink(blobs):
                 stored = sidecars_in(blobs, *sorted(os.listdir(blobs)))

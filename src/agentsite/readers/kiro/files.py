@@ -38,14 +38,15 @@ _EXECUTIONS_FOLDER = "414d1636299d2b9e4ce7e17fb11f63e9"
 # Each table's listing, and the query for one conversation. A conversation may have several rows.
 _TABLES = {
     "conversations_v2": (
-        "SELECT conversation_id AS id, conversation_id AS sought, key, max(updated_at) AS stamp"
+        "SELECT conversation_id AS id, key, max(updated_at) AS stamp"
         " FROM conversations_v2 GROUP BY conversation_id",
-        "SELECT * FROM conversations_v2 WHERE conversation_id = ? ORDER BY updated_at DESC",
+        "SELECT * FROM conversations_v2 WHERE key = ? AND conversation_id = ?",
     ),
     "conversations": (
-        "SELECT json_extract(value, '$.conversation_id') AS id, key AS sought, key,"
+        "SELECT json_extract(value, '$.conversation_id') AS id, key,"
         " length(value) AS stamp FROM conversations WHERE json_valid(value)",
-        "SELECT * FROM conversations WHERE key = ?",
+        "SELECT * FROM conversations WHERE key = ?"
+        " AND json_extract(value, '$.conversation_id') = ?",
     ),
 }
 
@@ -83,10 +84,9 @@ def _in_database(path: str) -> Iterator[Capture]:
             for row in rows(database, listing) if columns(database, name) else ():
                 if (own_id := text(row["id"])) and own_id not in seen:
                     seen.add(own_id)
-                    turns = cell_stream(path, query, row["sought"], "value", "history")
-                    yield Capture(
-                        _head(own_id, row["key"]), path, {TURNS: turns}, str(row["stamp"])
-                    )
+                    turns = cell_stream(path, query, (row["key"], own_id), "value", "history")
+                    head = _head(own_id, row["key"])
+                    yield Capture(head, path, {TURNS: turns}, str(row["stamp"]))
 
 
 def _hashed(workspace: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from typing import Any
 
-import orjson
+import msgspec
 
 from agentsite.errors import DamagedStreamError
 from agentsite.readers.common.documents import document_lines
@@ -25,8 +25,8 @@ def replayed_lines(log: Stream, list_name: str, id_name: str) -> Generator[bytes
         except (AttributeError, LookupError, TypeError, ValueError):
             faults.append(lines.line)
     try:
-        whole = orjson.dumps(document)
-    except orjson.JSONEncodeError:
+        whole = msgspec.json.encode(document)
+    except RecursionError:
         raise DamagedStreamError("the session is nested too deeply") from None
     if document:
         yield from document_lines(BytesStream(whole), list_name, id_name)
@@ -43,6 +43,7 @@ def _patched(document: Record, patch: Record) -> Record:
     holder: Any = document
     for key in path:
         holder = holder[key]
+    last = str(last) if type(holder) is dict else last
     if kind == _SET:
         holder[last] = patch.get("v")
     elif kind == _DELETE and type(holder) is dict:
