@@ -120,6 +120,18 @@ def test_sessions_are_ranked_and_paged(ask, shop):
     assert ids(ask("search_sessions", session_id=shop.id[:8])["results"]) == [shop.id]
 
 
+def test_the_words_in_a_row_outrank_any_number_of_scattered_ones(ask, home):
+    exact = ClaudeLog("exact").prompt("Look").reply("link is symbolic")
+    exact.shell("ls", "a symbolic link").write(home)
+    later = ClaudeLog("later", start=START + timedelta(1))
+    later.turn("Is the link symbolic?", "The link is symbolic.").write(home)
+    results = ask("search_sessions", query="symbolic link")["results"]
+    assert [(row["session_id"], row["match_ordinal"]) for row in results] == [
+        (exact.id, 2),
+        (later.id, 0),
+    ]
+
+
 def test_content_is_found_redacted_with_its_context(ask, shop):
     (match,) = ask("search_content", pattern=r"KeyError: '\w+'", mode="regex", context=1)["matches"]
     assert (match["location"], match["tool"], match["status"]) == ("tool_result", "Bash", "failed")
@@ -212,7 +224,7 @@ def test_replies_are_bounded_and_paging_loses_nothing(ask, home):
 
 def test_mistakes_are_explained(ask, shop):
     assert "RE2" in ask.error("search_content", pattern="(", mode="regex")
-    assert "Use terms" in ask.error("search_content", pattern="a", mode="semantic")
+    assert "'terms'" in ask.error("search_content", pattern="a", mode="semantic")
     assert "empty" in ask.error("search_sessions")
     assert "claude" in ask.error("list_sessions", agent="nobody")
     assert "date_from" in ask.error("list_sessions", date_from="yesterday")

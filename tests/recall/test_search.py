@@ -1,6 +1,7 @@
 import json
 import re
 from datetime import timedelta
+from typing import get_args
 
 import pytest
 from click.testing import CliRunner
@@ -8,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agentsite.cli import main
+from agentsite.errors import AgentsiteError
 from agentsite.model import Reply
 from agentsite.recall.hits import find_hits
-from agentsite.recall.query import parse_query
+from agentsite.recall.query import Mode, parse_query
 from agentsite.search import full_text
 from tests.support.logs import START, ClaudeLog, CodexLog
 from tests.support.sessions import make_session
@@ -51,6 +53,42 @@ def test_words_substrings_and_regular_expressions(search, shop):
     assert search("-w", "linked") == [(3, "reply")]
     for nowhere in (["-w", "caf"], ["-s", "café"], ["closed fatal"], ["-E", r"(?s)closed.*fatal"]):
         assert search(*nowhere) == []
+
+
+def test_the_words_in_a_row_come_first(search, home):
+    ClaudeLog("old").prompt("Look").reply("link is symbolic").reply("symbolic\nlink").write(home)
+    ClaudeLog("new", start=START + timedelta(1)).prompt("Is the link symbolic?").write(home)
+    assert search("symbolic link") == [(2, "reply"), (1, "reply"), (0, "prompt")]
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "mode"),
+    [
+        ("ba a a", "a a", "substring"),
+        ("foobar", "foo|foobar", "regex"),
+        ("cafe\u0301.txt", "caf\xe9.txt", "terms"),
+        ("a b", "“a b”", "terms"),
+    ],
+)
+def test_whole_words_are_not_overlooked(text, query, mode):
+    assert parse_query(query, mode, whole_words=True).matches(text)
+
+
+@given(
+    st.text('a \n"“”\\()[]{}^$.*+?|-,1é東\x00\udc80', max_size=12),
+    st.sampled_from(get_args(Mode)),
+    st.booleans(),
+)
+def test_any_query_is_answered_or_refused(text, mode, whole_words):
+    own = text.encode(errors="replace").decode()
+    blocks = full_text.text_blocks(make_session([Reply(text=""), Reply(text=own), Reply(text="é")]))
+    try:
+        query = parse_query(text, mode, whole_words=whole_words)
+    except AgentsiteError:
+        assert mode == "regex" or not text.strip(' \n"“”')
+        return
+    snippets = {hit.row.step: hit.snippet(query, 20) for hit in find_hits(blocks, query)}
+    assert 1 in snippets or mode == "regex"
 
 
 def test_output_is_grouped_newest_first_and_limited(run, home, shop):
@@ -122,11 +160,10 @@ def test_no_trace_stays_of_a_redacted_word_or_a_forgotten_session(run, search, h
     st.lists(st.text("abé東 \n\x00", max_size=60), max_size=6),
     st.text("abé東 \n", min_size=1, max_size=3),
 )
-def test_hits_and_snippets_agree_with_a_plain_search(tmp_path_factory, texts, wanted):
-    path = str(tmp_path_factory.getbasetemp() / "full-text")
-    full_text.write_full_text(make_session([Reply(text=text) for text in texts]), path)
+def test_hits_and_snippets_agree_with_a_plain_search(texts, wanted):
+    blocks = full_text.text_blocks(make_session([Reply(text=text) for text in texts]))
     query = parse_query(wanted, "substring")
-    hits = list(find_hits(full_text.read_blocks(path), query))
+    hits = list(find_hits(blocks, query))
     assert [hit.row.step for hit in hits] == [n for n, text in enumerate(texts) if wanted in text]
     for text, marks in (hit.snippet(query, 20) for hit in hits):
         assert text.isprintable()

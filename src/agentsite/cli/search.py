@@ -72,7 +72,7 @@ def command(
     """Search titles, prompts, replies, thinking, and tool input and output. No site is needed.
 
     Finds the steps that hold every word and "quoted phrase" of QUERY, also inside longer words.
-    The most recent sessions come first.
+    Sessions with the words in a row come first, and then the most recent.
 
     \b
     Examples:
@@ -97,37 +97,25 @@ def command(
     # Nothing is printed while the archive is locked: a pager could hold it for hours.
     with open_history(scope, TerminalReporter()) as history:
         print_problems(*history.library.problems(history.summaries))
-        remaining = iter(history.newest_first())
-        found = list(islice(_search(history, remaining, wanted, steps, width), limit))
-        unshown = sum(
-            wanted.matches(summary.title) or any(history.hits(summary, wanted))
-            for summary in (() if as_json else remaining)
-        )
+        matching = history.matching(wanted)
+        found = [_look_into(history, each, wanted, steps, width) for each in matching[:limit]]
     if as_json:
         print_json([_as_json(each) for each in found])
         return
     zone = find_zone(scope.settings.timezone)
     for each in found:
         click.echo("\n".join(_lines(each, zone)) + "\n")
-    click.echo(
-        _verdict(len(found), unshown, len(history.summaries), bool(scope.selection)), err=True
-    )
+    verdict = _verdict(len(found), len(matching), len(history.summaries), bool(scope.selection))
+    click.echo(verdict, err=True)
 
 
-def _search(
-    history: "History",
-    summaries: Iterator["Summary"],
-    query: "Query",
-    steps: int | None,
-    width: int,
-) -> Iterator[_Found]:
-    for summary in summaries:
-        hits = history.hits(summary, query)
-        matches = [
-            _Match(hit.row, hit.location, hit.snippet(query, width)) for hit in islice(hits, steps)
-        ]
-        if (in_title := query.matches(summary.title)) or matches:
-            yield _Found(summary, in_title, matches, sum(1 for _ in islice(hits, _MOST_COUNTED)))
+def _look_into(
+    history: "History", summary: "Summary", query: "Query", steps: int | None, width: int
+) -> _Found:
+    hits = history.best_hits(summary, query)
+    shown = [_Match(h.row, h.location, h.snippet(query, width)) for h in islice(hits, steps)]
+    more = sum(1 for _ in islice(hits, _MOST_COUNTED))
+    return _Found(summary, query.matches(summary.title), shown, more)
 
 
 def _as_json(found: _Found) -> dict[str, Any]:
@@ -190,13 +178,13 @@ def _marked(snippet: "Snippet") -> str:
     return text + snippet.text[done:]
 
 
-def _verdict(shown: int, unshown: int, searched: int, selected: bool) -> str:
+def _verdict(shown: int, found: int, searched: int, selected: bool) -> str:
     if not searched:
         if selected:
             return "No session matches the selection."
         return "No sessions. `agentsite sources` shows where it looks."
-    among = f"{counted(searched, 'session and subagent', 'sessions and subagents')}"
-    if not shown:
+    among = counted(searched, "session and subagent", "sessions and subagents")
+    if not found:
         return f"No match in {among}."
-    rest = f" These are the latest {shown:,}; --limit 0 shows all." if unshown else ""
-    return f"Found in {shown + unshown:,} of {among}.{rest}"
+    rest = f" These are the first {shown:,}; --limit 0 shows all." if shown < found else ""
+    return f"Found in {found:,} of {among}.{rest}"

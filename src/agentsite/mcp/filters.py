@@ -27,7 +27,7 @@ def _plausible(day: date | None) -> date | None:
 # Models often send an empty string for a parameter that they do not need.
 _Omissible = BeforeValidator(lambda value: value or None)
 Day = Annotated[date | None, _Omissible, AfterValidator(_plausible)]
-Moment = Annotated[datetime | None, _Omissible]
+Moment = Annotated[datetime | None, _Omissible, AfterValidator(_plausible)]
 SessionId = Annotated[str, Field(description="A session's id, or the start of one.")]
 Project = Annotated[str, Field(description="A project's name or folder, or a glob.")]
 Agent = Annotated[str, Field(description="An agent's id, such as claude or codex.")]
@@ -57,14 +57,18 @@ def choose(
     """Newest first. Subagents follow their session."""
     if (agent := agent.strip().lower()) and agent not in all_readers():
         raise AgentsiteError(f"The agent {agent!r} is none of {', '.join(all_readers())}.")
-    if since and until and since > until:
-        raise AgentsiteError(f"The range begins on {since}, after its end on {until}.")
+    check_range(since, until)
     selection = Selection((project,) if project else (), (agent,) if agent else (), since, until)
     zone = find_zone(history.library.scope.settings.timezone)
     chosen = selection.choose(history.newest_first(), zone)
     if machines := {name.strip().lower() for name in machine.split(",")} - {""}:
         return [each for each in chosen if (history.top(each).machine or "").lower() in machines]
     return chosen
+
+
+def check_range(since: date | None, until: date | None) -> None:
+    if since and until and since > until:
+        raise AgentsiteError(f"The range begins on {since}, after its end on {until}.")
 
 
 def seconds_of(moment: datetime) -> float:

@@ -1,14 +1,13 @@
 """The tools that list and add up. Their docstrings are what an agent is told of them."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from agentsite.analysis.days import Calendar
 from agentsite.analysis.usage import Grouping, Usage, tally_usage
 from agentsite.curation import Star
-from agentsite.errors import AgentsiteError
 from agentsite.mcp import filters
 from agentsite.mcp.replies import Reply, Rows, clamped, dollars, paged, some
 from agentsite.recall.history import History
@@ -27,18 +26,14 @@ def list_sessions(
     active_since: filters.Moment = None,
     include_one_shot: filters.IncludeOneShot = True,
     include_automated: filters.IncludeAutomated = False,
-    labels: Annotated[list[str] | None, Field(description="The only label is starred.")] = None,
+    labels: list[Literal["starred"]] | None = None,
     pr: Annotated[
         str, Field(description="Sessions with a pull request: owner/repo or owner/repo#123.")
     ] = "",
     limit: Annotated[int, Field(description="At most 100.")] = 20,
-    cursor: Annotated[str | int, Field(description="The next_cursor of the page before.")] = "",
+    cursor: filters.Cursor = 0,
 ) -> Reply:
     """List past sessions, the most recently active first. An overview names their subagents."""
-    if not re.fullmatch("[0-9]{0,9}", str(cursor)):
-        raise AgentsiteError("That is no cursor of this server.")
-    if set(labels or ()) - {"starred"}:
-        raise AgentsiteError("The only label is starred.")
     edits = history.library.curation.edits
     starred = {edit.session for edit in edits if isinstance(edit, Star) and edit.value}
     since, pull = active_since and filters.seconds_of(active_since), _pull_request(pr)
@@ -53,11 +48,8 @@ def list_sessions(
             and (not pr or any(map(pull.search, each.pull_requests)))
         )
     )
-    start = int(cursor or 0)
-    reply = paged(
-        "sessions", map(Rows(history).full, chosen[start:]), start, clamped(limit, 20, 100)
-    )
-    reply["next_cursor"] = reply["next_cursor"] and str(reply["next_cursor"])
+    rows = map(Rows(history).full, chosen[cursor:])
+    reply = paged("sessions", rows, cursor, clamped(limit, 20, 100))
     return reply | {"total": len(chosen)} | exclusions.counts
 
 
@@ -80,8 +72,7 @@ def get_usage_summary(
 
     Subagents count. Null means unknown. For earlier days, call again with to=next_to.
     """
-    if since and until and since > until:
-        raise AgentsiteError(f"The range begins on {since}, after its end on {until}.")
+    filters.check_range(since, until)
     chosen = filters.choose(history, project, agent, machine)
     calendar = Calendar(history.library.scope.settings.timezone)
     days, total = tally_usage(chosen, "day", calendar, since, until)

@@ -1,20 +1,19 @@
 """The tools that search. Their docstrings are what an agent is told of them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from agentsite.analysis.summary import Summary
-from agentsite.errors import AgentsiteError
 from agentsite.mcp import filters
 from agentsite.mcp.reading import CONVERSATION, window
 from agentsite.mcp.replies import Reply, Rows, clamped, message_row, paged, timestamp
 from agentsite.recall.history import History
-from agentsite.recall.hits import Hit
-from agentsite.recall.query import Query, parse_query
+from agentsite.recall.hits import Hit, find_hits
+from agentsite.recall.query import Mode, Query, parse_query
 from agentsite.selection import find_session
 
 _SNIPPET = 300
@@ -26,10 +25,9 @@ _TITLE_WEIGHT = 3
 
 
 class _Ranked(NamedTuple):
+    has_phrase: bool
     score: float
     summary: Summary
-    # Not the hit itself, which would keep its block in memory.
-    step: int | None
 
 
 def search_sessions(
@@ -56,46 +54,51 @@ def search_sessions(
     cutoff = None if include_active else history.library.now - filters.ACTIVE_SECONDS
     exclusions = filters.Exclusions(history, active_since=cutoff)
     chosen = list(exclusions.keep(filters.choose(history, project, since=date_from, until=date_to)))
-    found: Iterator[_Ranked] = filter(None, (_rank(history, each, wanted) for each in chosen))
+    found: Iterable[_Ranked] = filter(None, (_rank(history, each, wanted) for each in chosen))
     if sort == "relevance":
-        found = iter(sorted(found, key=lambda each: -each.score))
+        found = sorted(found, key=lambda each: (not each.has_phrase, -each.score))
 
-    def describe(ranked: _Ranked) -> Reply:
-        hits = (
-            hit
-            for part in (wanted, *wanted.each_term())
-            for hit in islice(history.hits(ranked.summary, part), _RANKED_STEPS)
-        )
-        hit = next((hit for hit in hits if hit.row.step == ranked.step), None)
-        snippet = hit.snippet(wanted, _SNIPPET).text if hit else ranked.summary.request
-        return rows.brief(ranked.summary) | {"snippet": snippet, "match_ordinal": ranked.step or 0}
+    def describe(summary: Summary) -> Reply:
+        row = rows.brief(summary)
+        for part in filter(None, (wanted.phrase, wanted, *wanted.each_term())):
+            hits = islice(history.hits(summary, part), _RANKED_STEPS)
+            if hit := max(hits, key=_weight, default=None):
+                snippet = hit.snippet(wanted, _SNIPPET).text
+                return row | {"snippet": snippet, "match_ordinal": hit.row.step}
+        return row | {"snippet": summary.request, "match_ordinal": 0}
 
-    results = map(describe, islice(found, cursor, None))
+    results = (describe(each.summary) for each in islice(found, cursor, None))
     return paged("results", results, cursor, clamped(limit, 10, 30)) | exclusions.counts
 
 
 def _rank(history: History, summary: Summary, query: Query) -> _Ranked | None:
     """Terms in one step count for more than terms that are spread over the session."""
-    steps = []
-    for term in query.each_term():
-        if hit := next(history.hits(summary, term), None):
-            steps.append(hit.row.step)
-        elif not term.matches(summary.title):
-            return None
-    weights = {
-        hit.row.step: _WEIGHTS.get(hit.row.role, 1)
-        for hit in islice(history.hits(summary, query), _RANKED_STEPS)
-    }
-    best = max(weights, key=weights.__getitem__, default=steps[0] if steps else None)
-    score = math.log2(1 + sum(weights.values())) + _TITLE_WEIGHT * query.matches(summary.title)
-    return _Ranked(score / 2 if summary.parent else score, summary, best)
+    missing = [term for term in query.each_term() if not term.matches(summary.title)]
+    in_title = not missing
+    has_phrase = not query.phrase or query.phrase.matches(summary.title)
+    weights: list[int] = []
+    for block in history.blocks(summary):
+        missing = [term for term in missing if not term.first(block.data, 0, block.text_length)]
+        if not missing:
+            weights += map(_weight, islice(find_hits([block], query), _RANKED_STEPS - len(weights)))
+            has_phrase = has_phrase or any(find_hits([block], query.phrase or query))
+        if has_phrase and len(weights) == _RANKED_STEPS:
+            break
+    if missing:
+        return None
+    score = math.log2(1 + sum(weights)) + _TITLE_WEIGHT * in_title
+    return _Ranked(has_phrase, score / 2 if summary.parent else score, summary)
+
+
+def _weight(hit: Hit) -> int:
+    return _WEIGHTS.get(hit.row.role, 1)
 
 
 def search_content(
     history: History,
     pattern: Annotated[str, Field(description="What to find. Case is ignored.")],
     mode: Annotated[
-        str,
+        Mode,
         Field(
             description="substring; regex (RE2); or terms, for words that must all occur between "
             "one prompt and the next."
@@ -129,9 +132,7 @@ def search_content(
     Covers prompts, replies, thinking, and tool input and output. Gives one row for each matching
     step, the latest session first.
     """
-    if mode not in ("substring", "regex", "terms"):
-        raise AgentsiteError(f"The mode {mode!r} is not available. Use terms, substring or regex.")
-    query = parse_query(pattern, mode)  # type: ignore[arg-type]
+    query = parse_query(pattern, mode)
     chosen = filters.choose(history, project, agent, since=date_from, until=date_to)
     cutoff = None
     if session_id:

@@ -56,12 +56,39 @@ class History:
         return f"{self._plans[summary.key].fingerprint:x}"
 
     def hits(self, summary: Summary, query: Query) -> Iterator[Hit]:
-        return find_hits(self._blocks(summary), query)
+        return find_hits(self.blocks(summary), query)
+
+    def best_hits(self, summary: Summary, query: Query) -> Iterator[Hit]:
+        """Those with the terms in a row come first."""
+        given = set()
+        for hit in self.hits(summary, query.phrase) if query.phrase else ():
+            given.add(hit.row.step)
+            yield hit
+        yield from (hit for hit in self.hits(summary, query) if hit.row.step not in given)
+
+    def matching(self, query: Query) -> list[Summary]:
+        """The sessions with every term in their title or in one step.
+
+        Those that have the terms in a row come first, and then the most recently active.
+        """
+        in_row: list[Summary] = []
+        scattered: list[Summary] = []
+        for summary in self.newest_first():
+            found = query.matches(summary.title)
+            exact = found and (query.phrase or query).matches(summary.title)
+            for block in () if exact else self.blocks(summary):
+                if any(find_hits([block], query)):
+                    found = True
+                    if exact := not query.phrase or any(find_hits([block], query.phrase)):
+                        break
+            if found:
+                (in_row if exact else scattered).append(summary)
+        return in_row + scattered
 
     def messages(self, summary: Summary) -> Iterator[Message]:
-        return (Message(block, row) for block in self._blocks(summary) for row in block.rows)
+        return (Message(block, row) for block in self.blocks(summary) for row in block.rows)
 
-    def _blocks(self, summary: Summary) -> Iterator[Block]:
+    def blocks(self, summary: Summary) -> Iterator[Block]:
         library, plan = self.library, self._plans[summary.key]
         path = library.cache.full_text_path(plan.fingerprint, summary.key)
         given = 0

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from agentsite.recall.query import Query, Span
-from agentsite.search.full_text import Block, Row
+from agentsite.search.full_text import AFTER_STEP, Block, Row
 
 Location = Literal["prompt", "reply", "thinking", "tool_input", "tool_result", "event"]
 
@@ -63,23 +63,25 @@ class Hit(NamedTuple):
 def find_hits(blocks: Iterable[Block], query: Query) -> Iterator[Hit]:
     """One for each step that holds every term, in order. Text between hits is only scanned."""
     for block in blocks:
-        place: int | None = 0
-        while place is not None and (row := _candidate(block, query, place)):
-            if row.end > row.start and (span := query.first(block.data, row.start, row.end)):
-                yield Hit(block, row, span)
-            following = row.step - block.rows[0].step + 1
-            place = block.rows[following].start if following < len(block.rows) else None
+        place = 0
+        while place < block.text_length and (hit := _candidate(block, query, place)):
+            _, row, span = hit
+            is_sure = len(query.terms) == 1 and span[1] <= row.end
+            found = span if is_sure else query.first(block.data, row.start, row.end)
+            if found and row.end > row.start:
+                yield Hit(block, row, found)
+            place = row.end + len(AFTER_STEP)
 
 
-def _candidate(block: Block, query: Query, place: int) -> Row | None:
+def _candidate(block: Block, query: Query, place: int) -> Hit | None:
     """The first step from here on that could hold every term. The rarest term sets the pace."""
-    row = None
-    for term in query.terms if block.text_length else ():
+    hit = None
+    for term in query.terms:
         if not (span := term.first(block.data, place, block.text_length)):
             return None
-        row = block.row_at(span[0])
-        place = row.start
-    return row
+        hit = Hit(block, block.row_at(span[0]), span)
+        place = hit.row.start
+    return hit
 
 
 def _on_one_line(

@@ -22,7 +22,7 @@ Role = Literal["user", "assistant", "thinking", "tool", "system"]
 
 BLOCK_BYTES = 2**20
 # No character class matches the byte between the two line ends, so no match spans two steps.
-_AFTER_STEP = b"\n\xff\n"
+AFTER_STEP = b"\n\xff\n"
 # A block's hash, and the lengths of its text and of all of it. An empty block ends the file.
 _HEADER = struct.Struct("<QQQ")
 
@@ -82,8 +82,8 @@ def text_blocks(session: Session) -> Iterator[Block]:
             ends.append(size)
         row.command_end, row.input_end, row.end = ends
         rows.append(row)
-        texts.append(_AFTER_STEP)
-        size += len(_AFTER_STEP)
+        texts.append(AFTER_STEP)
+        size += len(AFTER_STEP)
         if size >= BLOCK_BYTES or index == len(session.steps) - 1:
             block = Block(b"".join([*texts, msgspec.msgpack.encode(rows)]), size)
             texts, rows, size = [], [], 0
