@@ -173,6 +173,14 @@ def test_tool_inputs_become_shared_fields(read):
     assert (mcp.kind, mcp.arguments, mcp.output, mcp.note) == ("mcp", {"sql": "select 1"}, "1", "r")
 
 
+def test_an_edit_of_repeated_lines_loses_none_of_them(read):
+    old, new = "a\n" * 1800, "a\nb\n" * 99
+    log = ClaudeLog().call("Edit", {"file_path": "/a", "old_string": old, "new_string": new})
+    lines = read(log).steps[0].edits[0].diff.split("\n")[1:]
+    assert "".join(f"{line[1:]}\n" for line in lines if line[0] != "+") == old
+    assert "".join(f"{line[1:]}\n" for line in lines if line[0] != "-") == new
+
+
 def test_a_result_without_its_call_is_kept(read):
     [step] = read(ClaudeLog().result("orphan", call="toolu_gone")).steps
     assert (step.name, step.output) == ("", "orphan")

@@ -22,6 +22,7 @@ from agentsite.readers import all_readers
 from agentsite.readers.common.folders import files_under
 from agentsite.readers.common.reader import UnsupportedLogError
 from agentsite.readers.common.sample import Sample
+from agentsite.readers.common.values import timestamp
 from tests.support import damage
 from tests.support.fixtures import as_data, lay_out, read_directly, snapshot, snapshot_file
 from tests.support.sessions import read_sessions
@@ -148,7 +149,10 @@ def assert_well_typed(session, description):
         msgspec.convert(session.context_window, int | None)
     except msgspec.ValidationError as error:
         raise AssertionError(description) from error
-    assert min(token_counts([session]), default=0) >= 0, description
+    assert all(0 <= number < 2**53 for number in token_counts([session])), description
+    for part in data.get("steps", []) + data.get("requests", []):
+        times = filter(None, (part.get("at"), part.get("ended_at")))
+        assert all(timestamp(time) == time for time in times), description
 
 
 def token_counts(sessions):

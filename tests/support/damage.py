@@ -6,6 +6,7 @@ from contextlib import closing
 from functools import partial
 
 WRONG_VALUES = (None, 7, "text", [], [7, None], {}, {"type": []}, True, -1.5e300)
+EXTREME_VALUES = (-7, 2**63 - 1, "1e999", "9999-12-31T23:59:59Z")
 
 
 def cuts(path):
@@ -19,7 +20,7 @@ def _write_start(path, data, size):
 
 
 def wrong_types(path):
-    """Each field once for each shape of record, with each value of another type."""
+    """Each field once for each shape of record, with each value of another type or too large."""
     data = path.read_bytes()
     if data.startswith(b"SQLite format 3"):
         yield from _in_database(path)
@@ -43,7 +44,7 @@ def wrong_types(path):
 def _changes(value, seen, place=(), shape=()):
     if place and shape not in seen:
         seen.add(shape)
-        yield from ((place, wrong) for wrong in WRONG_VALUES if wrong != value)
+        yield from ((place, wrong) for wrong in WRONG_VALUES + EXTREME_VALUES if wrong != value)
     if isinstance(value, list):
         for index, item in enumerate(value):
             yield from _changes(item, seen, (*place, index), (*shape, _variety(item)))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import xxhash
 
+from agentsite.readers.common.folders import sidecar_as
 from agentsite.readers.common.jsonl import blocks, first_records
 from agentsite.readers.common.reader import (
     BytesStream,
@@ -103,9 +104,8 @@ def gather(paths: Iterable[str]) -> Iterator[Source]:
             sidecars = _tool_results(stem)
         elif (session := _session_folder(path)) and not os.path.exists(f"{session}.jsonl"):
             sidecars = _tool_results(session)
-        meta = f"{stem}.meta.json"
-        if "agent-" in stem and os.path.isfile(meta) and not os.path.islink(meta):
-            sidecars[META] = FileStream(meta)
+        if "agent-" in stem:
+            sidecars |= sidecar_as(META, f"{stem}.meta.json")
         yield Source(path, sidecars)
 
 

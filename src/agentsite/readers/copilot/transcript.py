@@ -18,7 +18,7 @@ from agentsite.readers.common.values import (
 )
 from agentsite.readers.copilot import LOG, READER, WORKSPACE, identify, is_record
 from agentsite.readers.copilot.calls import attached, complete, make_call
-from agentsite.readers.copilot.usage import Ledger, logged_request
+from agentsite.readers.copilot.usage import TOKENS, Ledger
 
 # Bookkeeping, the system prompt, and text that another event repeats.
 _SILENT = (
@@ -145,7 +145,7 @@ class _Log:
                 self._ledger.itemised = True
                 usage = table(data.get("usage"))
                 model = model_id(usage.get("model"))
-                session.requests += logged_request(usage, at, model, len(draft.steps))
+                session.requests += TOKENS.request(usage, at, model, len(draft.steps))
                 session.context_window = count(usage.get("maxPromptTokens")) or None
             case "session.shutdown":
                 self._ledger.total(table(data.get("modelMetrics")), at)
@@ -233,7 +233,7 @@ class _Log:
         usage = table(data.get("compactionTokensUsed"))
         if usage and not self._ledger.itemised:
             model = model_id(usage.get("model")) or self._model(draft)
-            draft.session.requests += logged_request(usage, at, model, len(draft.steps))
+            draft.session.requests += TOKENS.request(usage, at, model, len(draft.steps))
         if data.get("success") is False:
             draft.event("notice", at, "compaction", readable(data.get("error")), failed=True)
         else:

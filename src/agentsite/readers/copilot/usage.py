@@ -7,23 +7,11 @@ model when the program exits, which does not say what part was a subagent's.
 from agentsite.model import Request, Session
 from agentsite.readers.common.anthropic import model_id
 from agentsite.readers.common.reader import Record
-from agentsite.readers.common.usage import counted_request
+from agentsite.readers.common.usage import TokenNames
 from agentsite.readers.common.values import count, table
 
 _COUNTS = ("inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens")
-
-
-def logged_request(usage: Record, at: float | None, model: str | None, step: int) -> list[Request]:
-    return counted_request(
-        at,
-        model,
-        step,
-        input=usage.get("inputTokens"),
-        output=usage.get("outputTokens"),
-        cache_read=usage.get("cacheReadTokens"),
-        cache_write=usage.get("cacheWriteTokens"),
-        input_includes_cache=True,
-    )
+TOKENS = TokenNames(*_COUNTS, input_includes_cache=True)
 
 
 class Ledger:
@@ -66,18 +54,15 @@ class Ledger:
         """Give what the replies do not account for to the last of them."""
         calls, *counts = added
         covered = replies[-calls:]
-        (rest,) = logged_request(dict(zip(_COUNTS, counts, strict=True)), at, model, 0)
+        (rest,) = TOKENS.request(dict(zip(_COUNTS, counts, strict=True)), at, model, 0)
         last = (
             covered[-1] if covered else Request(at=at, model=model, step=len(self._session.steps))
         )
         if not last.output:
             self._session.requests.append(last)
         last.output += max(rest.output - sum(reply.output for reply in covered), 0)
-        last.input, last.cache_read, last.cache_write = (
-            rest.input,
-            rest.cache_read,
-            rest.cache_write,
-        )
+        last.input, last.cache_read = rest.input, rest.cache_read
+        last.cache_write = rest.cache_write
         for reply in covered:
             reply.output_only = False
         last.context = rest.context if calls == 1 else None

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from agentsite.readers.common.documents import part_identity
-from agentsite.readers.common.folders import overridden, sidecars_in
+from agentsite.readers.common.folders import overridden, sidecar_as
 from agentsite.readers.common.jsonl import first_records
 from agentsite.readers.common.reader import (
     Capture,
@@ -58,9 +58,9 @@ def sniff(sample: Sample) -> bool:
 
 def gather(paths: Iterable[str]) -> Iterator[Source]:
     for path in paths:
-        folder, name = os.path.split(os.path.splitext(path)[0])
-        beside = sidecars_in(folder, f"{name}.meta.json") if name.startswith("agent-") else {}
-        yield Source(path, dict(zip([META], beside.values(), strict=False)))
+        is_subagent = os.path.basename(path).startswith("agent-")
+        meta = f"{os.path.splitext(path)[0]}.meta.json"
+        yield Source(path, sidecar_as(META, meta) if is_subagent else {})
 
 
 def capture(source: Source) -> Iterator[Capture]:
