@@ -172,3 +172,11 @@ def test_the_largest_session_of_the_corpus_fits_in_a_megabyte(corpus_home, out):
     [file] = out.iterdir()
     assert file.stat().st_size < 1_000_000
     assert len(re.findall(r'data-file="sessions/', file.read_text(encoding="utf-8"))) == 3
+
+
+def test_naming_a_session_reads_no_other(home):
+    story = write_story(home)
+    ClaudeLog("other").turn("One").write(home)
+    assert "1 session and 1 subagent" in home.run("export", story.id[:8], "-o", "a.md").stdout
+    assert len(list(home.cache.glob("*/full-text/*"))) == 2
+    assert len(home.sessions()) == 3

@@ -211,6 +211,12 @@ def test_generated_passwords_are_masked_whatever_their_punctuation(place, writte
     ]
 
 
+def test_a_quote_and_a_bracket_in_a_password_are_not_the_end_of_a_tag():
+    assert (
+        redacted("""tool --password 'wi">4IX@c1]/E'""") == "tool --password '[REDACTED:password]'"
+    )
+
+
 def test_base64_padding_is_not_an_assignment():
     encoded = base64.b64encode(b"blue-Otter-42").decode()
     assert redacted(f"data:\n  password: {encoded}\n") == "data:\n  password: [REDACTED:password]\n"

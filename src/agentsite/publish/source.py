@@ -36,6 +36,8 @@ from agentsite.redact.shared import (
 )
 
 Result = TypeVar("Result")
+# A shorter start of an id could also fit a subagent that only measuring finds.
+_TELLING_ID = 8
 
 
 class SharedFamily(NamedTuple):
@@ -154,6 +156,7 @@ def open_shared(
     """Raises an error if nothing is selected, unless the caller `withdraws` and so has work."""
     with open_library(scope, reporter) as library:
         _check_exclusions(library)
+        _keep_named_families(library)
         source = SharedSource(library, contents)
         if not (source.selected or (withdraws and source.withdrawn)):
             raise nothing_to_share(library)
@@ -185,6 +188,23 @@ def _check_exclusions(library: Library) -> None:
                 f"--exclude-project {pattern} matches no project, so it would leave nothing out. "
                 "`agentsite list` shows the projects."
             )
+
+
+def _keep_named_families(library: Library) -> None:
+    """So that one session can be shared without first measuring all the others."""
+    wanted = tuple(name.strip().lower() for name in library.scope.selection.sessions)
+    if not wanted or len(library.facts) == len(library.plans):
+        return
+    fitting = [
+        (plan, name)
+        for plan in library.plans
+        for head in (entry.head for entry in plan.entries)
+        for name in wanted
+        if name == head.key or (len(name) >= _TELLING_ID and head.id.lower().startswith(name))
+    ]
+    # `latest`, and a subagent inside its parent's log, are known only by measuring.
+    if {name for _, name in fitting} == set(wanted):
+        library.plans = list({plan.fingerprint: plan for plan, _ in fitting}.values())
 
 
 def _tasks(library: Library, selected: set[str]) -> list[_Task]:

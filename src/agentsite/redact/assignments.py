@@ -34,8 +34,8 @@ _LINKS = {
     "argument": rf"{_QUOTE}, *(?:default=)?",
     "call": r"\(",
     # <password>…   <entry key="password">…   <key>password</key><string>…
-    "element": rf"(?:</(?:key|name)>(?:{NEW_LINE})?<(?:string|value)|(?: [^<>\n]{{0,80}})?\\*\")?>"
-    rf"(?:<!\[CDATA\[|{NEW_LINE})?",
+    "element": rf"(?:</(?:key|name)>(?:{NEW_LINE})?<(?:string|value)"
+    rf"|(?: [\w:]+=[^<>\n]{{0,80}})?\\*\")?>(?:<!\[CDATA\[|{NEW_LINE})?",
     "prose": r" (?:is now|is|was|to):? ",
     "column": r"\t| +(?:\||\xe2\x94\x82) +|  +",
     "space": rf" (?:\\+{NEW_LINE})?",
