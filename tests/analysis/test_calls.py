@@ -6,7 +6,7 @@ from agentsite.analysis.calls import blamed_command, is_failure, normalised_erro
 from agentsite.analysis.commits import commits_made
 from agentsite.analysis.edits import line_counts, relative_path
 from agentsite.analysis.shell import commands
-from agentsite.analysis.text import plain_text, shorten
+from agentsite.analysis.text import plain_text, shorten, without_escapes
 from agentsite.model import FileEdit
 from tests.analysis.scenes import fail, read, run
 from tests.support.sessions import make_session
@@ -180,3 +180,8 @@ def test_short_text_is_one_bounded_line(text, limit):
     for short in (shorten(text, limit), plain_text(text, limit)):
         assert len(short) <= limit
         assert not set(short) & set("\n\r\x1b\u202e")
+
+
+def test_a_title_code_that_never_ends_takes_no_text_with_it():
+    assert without_escapes("a\x1b]0;title\x07b\x1b]8;;link\x1b\\c") == "abc"
+    assert without_escapes("a\x1b]kept\nand this\x07 \x1b[0m") == "akept\nand this\x07 "

@@ -1,5 +1,7 @@
 """Places quarter-hours in the days and hours of the user's time zone."""
 
+import sys
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
@@ -13,10 +15,11 @@ def find_zone(name: str | None) -> tzinfo:
     """The named zone in any letter case, or else this machine's. `str` of it gives its name."""
     if name is None:
         return _local_zone()
-    try:
-        return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        known = {zone.lower(): zone for zone in available_timezones()}
+    # Listing the zones is slow. But other systems ignore case, and would keep the typed spelling.
+    if sys.platform == "linux":
+        with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+            return ZoneInfo(name)
+    known = {zone.lower(): zone for zone in available_timezones()}
     wanted = name.strip().lower().replace(" ", "_")
     if wanted in known:
         return ZoneInfo(known[wanted])

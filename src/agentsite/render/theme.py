@@ -3,7 +3,7 @@
 import contextlib
 import re
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, MutableMapping
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -46,7 +46,7 @@ class Theme:
         self.dates = formats.Dates(self.zone, self.strings.locale)
         script_data = {"timezone": self.calendar.name, "formats": self.strings.locale}
         self.assets = Assets(self._files, self.strings, script_data)
-        self.environment = jinja2.Environment(
+        self.environment = _Environment(
             loader=jinja2.FunctionLoader(self._template_source),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
@@ -54,12 +54,16 @@ class Theme:
             auto_reload=False,
             bytecode_cache=_BytecodeCache(settings.cache_folder / "templates"),
         )
-        self.environment.globals.update(t=self.strings.t, tn=self.strings.tn)
         self.environment.globals.update(
-            language=settings.language, site_title=settings.title, demo=demo
+            t=self.strings.t,
+            tn=self.strings.tn,
+            language=settings.language,
+            site_title=settings.title,
+            demo=demo,
+            standalone=standalone,
+            indexable=indexable,
+            rendered_once=lru_cache(16)(self._partial),
         )
-        self.environment.globals.update(standalone=standalone, indexable=indexable)
-        self.environment.globals.update(rendered_once=lru_cache(16)(self._partial))
         self.environment.filters.update(self._filters())
         self.environment.policies.update({"json.dumps_function": _dumps, "json.dumps_kwargs": {}})
 
@@ -129,6 +133,12 @@ class Theme:
             "date_time": self.dates.date_time,
             "day": self.dates.day,
         }
+
+
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Jinja's own is a ChainMap, which every page, include and import would walk."""
+        return {**self.globals, **(d or {})}
 
 
 class _BytecodeCache(jinja2.BytecodeCache):
