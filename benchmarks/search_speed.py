@@ -1,4 +1,4 @@
-"""Times searches of a built site from disk: `python -m benchmarks.search_speed SITE`.
+"""Times search and Trends in a built site, from disk: `python -m benchmarks.search_speed SITE`.
 
 Each query is pasted whole, so no earlier keystroke has loaded anything for it. A time runs to the
 frame after its first highlighted result is in the page, or after the page says that there is none.
@@ -17,6 +17,7 @@ QUERIES = [
     *("worktree", "error", "the", "con", "timeout", "migration", "sqlite", "refactor"),
     *("package.json", "node_modules", "TypeError", "--force", "git rebase", "permission denied"),
     *("is beyond a symbolic link", '"in the same"', '"to be or not"', "zzqxnowhere"),
+    *("数据", '"it is not the file"'),
 ]
 COLD_QUERIES = ["worktree", "the", "package.json", "permission denied", "zzqxnowhere"]
 AGENTSITE = {
@@ -51,6 +52,8 @@ PASTE = f"""async ([selectors, query]) => {{
   put(query);
   return times;
 }}"""
+SHOWS_TERM = """(term) =>
+  document.querySelector("[data-panel=term-totals]")?.textContent.includes(term)"""
 
 
 def first_search(browser, site, query):
@@ -72,6 +75,19 @@ def later_searches(browser, url, selectors):
     page.wait_for_selector(selectors["box"])
     page.evaluate(PASTE, [selectors, "hello"])
     times = {query: page.evaluate(PASTE, [selectors, query]) for query in QUERIES}
+    page.close()
+    return times
+
+
+def trends(browser, site):
+    """All time: from the start of loading the page, and then for a further term."""
+    page = browser.new_page(viewport=DESKTOP)
+    times, start = {}, 0
+    for term in ("test|tests", "flaky"):
+        page.goto(f"{file_url(site)}trends.html#term={term}")
+        page.wait_for_function(SHOWS_TERM, arg=term, timeout=0)
+        times[term] = [(now := page.evaluate("performance.now()")) - start]
+        start = now
     page.close()
     return times
 
@@ -105,6 +121,7 @@ def main():
             later = {query: [*times, rival[query][0]] for query, times in later.items()}
             columns.append("agentsview")
         print_table("Later searches", columns, later)
+        print_table("Trends", ["drawn"], trends(browser, site))
         browser.close()
 
 

@@ -23,6 +23,8 @@ SEARCHES = [
     (["zzqxnowhere"], ["-iF", "zzqxnowhere"]),
     (["-F", "is beyond a symbolic link"], ["-iF", "is beyond a symbolic link"]),
     (["worktree"], ["-iF", "worktree"]),
+    (["file not found"], ["-iF", "file not found"]),
+    (["--json", "timeout"], ["-iF", "timeout"]),
     (["the"], ["-iF", "the"]),
     (["-s", "TypeError"], ["-F", "TypeError"]),
     (["-E", "[a-z]+Error: [0-9]+"], ["-iE", "[a-z]+Error: [0-9]+"]),
@@ -57,7 +59,9 @@ async def time_tools(environment: dict[str, str], runs: int) -> None:
         command=AGENTSITE[0], args=[*AGENTSITE[1:], "mcp"], env=environment
     )
     print("\n| Tool | Arguments | Time | Reply |\n|---|---|--:|--:|")
+    start = time.perf_counter()
     async with Client(server) as client:
+        print(f"| Starting the server | | {time.perf_counter() - start:.2f} s | |")
         for tool, arguments in CALLS:
             times = []
             for _ in range(runs):

@@ -99,7 +99,7 @@ def test_the_index_has_every_token_and_pair_that_a_match_needs(opened):
 def test_the_closer_the_words_the_higher_the_session(opened):
     order = [title for title, _ in search(opened, "amber falcon")]
     assert order == ["Phrase", "Near", "Same step", "Spread"]
-    expect(opened.get_by_role("status").first).to_contain_text("4 sessions with every word;")
+    expect(opened.get_by_role("status").first).to_contain_text("4 sessions; exact phrases first")
     expect(opened.locator(".search-group").last).to_contain_text("words in different steps")
     assert search(opened, '"amber falcon"') == [("Phrase", [1])]
     opened.get_by_label("Order").select_option("recent")
@@ -121,6 +121,8 @@ def test_filters_narrow_the_hits(page, site):
     assert titles(**{"from": "2026-03-02", "to": "2026-03-02"}) == [("Zeppelin notes", [0])]
     assert [title for title, _ in titles(to="2026-03-01")] == ["Deploy", "Helper"]
     assert titles(q="overloaded", kind="error") == [("Deploy", [6])]
+    assert titles(q="timeout") == [("Deploy", [2])]
+    assert titles(q="timeout", kind="error") == []
     assert titles(q="uptime", kind="command") == [("Deploy", [7])]
 
 
@@ -195,7 +197,7 @@ def test_a_rare_phrase_of_common_words_is_found_and_more_is_on_offer(page, tmp_p
         expect(page.locator(".search-group")).to_have_count(count)
     assert listed(page)[:20] == first
     expect(page.locator(".search-status")).to_have_text("46 sessions")
-    page.get_by_role("button", name="2 more steps").first.click()
+    page.get_by_role("button", name="4 more steps").first.click()
     assert listed(page)[0][1] == [0, 1, 2, 3, 4]
 
 

@@ -229,3 +229,8 @@ def test_mistakes_are_explained(ask, shop):
     assert "claude" in ask.error("list_sessions", agent="nobody")
     assert "date_from" in ask.error("list_sessions", date_from="yesterday")
     assert "5 steps" in ask.error("get_messages", session_id=shop.id, around=99)
+
+
+def test_a_search_that_takes_too_long_is_stopped(ask, shop, monkeypatch):
+    monkeypatch.setattr("agentsite.mcp.server.MOST_SECONDS", -1)
+    assert "too long" in ask.error("search_content", pattern="e.{999}x", mode="regex")

@@ -28,6 +28,7 @@ def sample_families():
                 name="Bash",
                 kind="shell",
                 target="git add --dry-run widget",
+                arguments={"timeout": 5},
                 status="failed",
                 output="fatal: pathspec is beyond a symbolic link",
             ),

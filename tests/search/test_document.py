@@ -1,4 +1,5 @@
 import base64
+import json
 import random
 
 from agentsite.model import (
@@ -12,9 +13,11 @@ from agentsite.model import (
     Todo,
     ToolCall,
 )
+from agentsite.output.chunks import read_chunk
 from agentsite.search import document, full_text
 from agentsite.search.document import Field, index_text, read_index_text
 from agentsite.search.full_text import text_blocks
+from tests.search.indexing import write_site
 from tests.support.sessions import make_session
 
 
@@ -50,8 +53,8 @@ def test_each_kind_of_text_goes_to_its_field():
     }
 
 
-def test_every_string_of_a_call_is_indexed():
-    call = ToolCall(
+def full_call():
+    return ToolCall(
         **{name: name for name in ("name", "target", "description", "text")},
         **{name: name for name in ("output", "note", "feedback")},
         kind="mcp",
@@ -61,9 +64,32 @@ def test_every_string_of_a_call_is_indexed():
         arguments={"key": [{"inner": "first\nsecond"}, 42, None]},
         attachments=[Attachment("text/plain", name="attached", text="contents")],
     )
+
+
+def test_every_string_of_a_call_is_indexed():
+    call = full_call()
     expected = "name target description text output note feedback path diff moved todo question"
     expected += " option answer key inner first second 42 null attached contents"
     assert set().union(*tokens_by_field([call]).values()) == set(expected.split())
+
+
+def test_every_text_that_the_browser_reads_is_whole_in_the_full_text(tmp_path):
+    """Otherwise the filter of pairs could rule out a phrase that the browser would find."""
+    notes = [Attachment("text/plain", name="notes", text="more")]
+    steps = [
+        Prompt(text="asked", attachments=notes),
+        full_call(),
+        Event(kind="hook", label="a", text="b"),
+    ]
+    (block,) = text_blocks(session := make_session(steps))
+    chunks = write_site(tmp_path, [[session]]) / "chunks"
+    prose, tools = (
+        json.loads(read_chunk((chunks / f"{session.key}-{name}.js").read_bytes()))["steps"]
+        for name in ("p0", "t0")
+    )
+    texts = [entry[3] for entry in prose] + [part["text"] for part in tools[0][3]]
+    assert len(texts) > 15
+    assert [text for text in texts if text.encode() not in block.data] == []
 
 
 def test_terminal_colours_do_not_stick_to_words():

@@ -27,6 +27,8 @@ TOOLS: tuple[Callable[..., Reply], ...] = (
     search_content,
     get_usage_summary,
 )
+# Nobody can interrupt a slow regular expression here, and builds wait for the archive meanwhile.
+MOST_SECONDS = 30
 _INSTRUCTIONS = """\
 The user's past sessions with coding agents, with secrets masked. Look here for how something was \
 done, fixed or decided before. Search, then read around a match with get_messages. What the tools \
@@ -42,7 +44,6 @@ def make_server(scope: Callable[[], Scope]) -> MCPServer:
     for tool in TOOLS:
         server.add_tool(
             _with_history(tool, scope),
-            name=tool.__name__,
             description=inspect.getdoc(tool),
             annotations=hints,
             structured_output=False,
@@ -63,7 +64,7 @@ def _with_history(tool: Callable[..., Reply], scope: Callable[[], Scope]) -> Cal
 
     def call(**arguments: Any) -> CallToolResult:
         try:
-            with open_history(scope(), Reporter()) as history:
+            with open_history(scope(), Reporter(), MOST_SECONDS) as history:
                 reply = tool(history, **{names.get(k, k): value for k, value in arguments.items()})
         except (AgentsiteError, OSError) as error:
             raise ToolError(str(error)) from None
@@ -73,5 +74,6 @@ def _with_history(tool: Callable[..., Reply], scope: Callable[[], Scope]) -> Cal
             structured_content=msgspec.json.decode(text),
         )
 
+    call.__name__ = tool.__name__
     call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return call

@@ -1,8 +1,10 @@
 """The sessions that may be consulted, and their text."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 from agentsite.analysis.summary import Summary
@@ -28,8 +30,9 @@ class Message(NamedTuple):
 class History:
     """Get one from `open_history`. Hidden sessions are not in it."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, most_seconds: float) -> None:
         self.library = library
+        self._deadline = time.monotonic() + most_seconds
         # Parents come before their subagents.
         self.summaries = library.selected()
         self._plans = {
@@ -95,6 +98,10 @@ class History:
         for may_repair in (True, False):
             try:
                 for block in islice(read_blocks(path), given, None):
+                    if time.monotonic() > self._deadline:
+                        raise AgentsiteError(
+                            "This search takes too long. Simplify the pattern, or narrow it down."
+                        )
                     given += 1
                     yield block
                 return
@@ -105,7 +112,7 @@ class History:
 
 
 @contextmanager
-def open_history(scope: Scope, reporter: Reporter) -> Iterator[History]:
-    """Takes in new logs first, and holds the archive's lock."""
+def open_history(scope: Scope, reporter: Reporter, most_seconds: float = inf) -> Iterator[History]:
+    """Takes in new logs first, and holds the archive's lock. `most_seconds` limits reading text."""
     with open_library(scope, reporter) as library:
-        yield History(library)
+        yield History(library, most_seconds)

@@ -54,7 +54,7 @@ const SearchFilters = (() => {
       project: el("select", control("project", t("Project")), new Option(t("All projects"), "")),
       agent: el("select", control("agent", t("Agent")), new Option(t("All agents"), "")),
       from: el("input", { ...control("from", t("From")), type: "date" }),
-      to: el("input", { ...control("to", t("To")), type: "date" }),
+      to: el("input", { ...control("to", t("Until")), type: "date" }),
       sort: el(
         "select",
         control("sort", t("Order")),
@@ -68,7 +68,7 @@ const SearchFilters = (() => {
       controls.project,
       controls.agent,
       el("label", null, t("From"), controls.from),
-      el("label", null, t("To"), controls.to),
+      el("label", null, t("Until"), controls.to),
     );
     const toggle = el(
       "button",

@@ -57,18 +57,16 @@ const SearchMatch = (() => {
     b.tier - a.tier || b.score - a.score || a.passage.step - b.passage.step;
 
   /**
-   * Best first, except that a hit which reads like a better one goes to the end of its tier.
+   * Best first, except that hits which read like a better one go last, and are marked so.
    * @param {SearchHit[]} hits
    */
   function ordered(hits) {
     const seen = new Set();
     const marked = hits.toSorted(bestFirst).map((hit) => {
       const around = hit.passage.text.slice(Math.max(0, hit.at - BEFORE), hit.at + AFTER);
-      return { hit, repeat: Number(seen.size === seen.add(around).size) };
+      return { ...hit, isRepeat: seen.size === seen.add(around).size };
     });
-    return marked
-      .sort((a, b) => b.hit.tier - a.hit.tier || a.repeat - b.repeat)
-      .map(({ hit }) => hit);
+    return marked.sort((a, b) => Number(a.isRepeat) - Number(b.isRepeat));
   }
 
   return { TIERS, judge, bestFirst, ordered };

@@ -18,7 +18,6 @@ const SearchMessages = (() => {
       subagents && tn("{n} subagent", "{n} subagents", subagents),
     ];
     let found = counts.filter(Boolean).join(", ");
-    if (query.phrase) found = t("{found} with every word", { found });
     if (!complete) found = t("{found} so far", { found });
     return query.phrase && !state.sort ? t("{found}; exact phrases first", { found }) : found;
   }

@@ -20,17 +20,13 @@ const SearchPanel = (() => {
   function create({ pageSize, signal, onChange, onOpen }) {
     const { el } = Dom;
     const input = el("input", {
-      ...{
-        type: "search",
-        placeholder: t("Search everything"),
-        "aria-label": t("Search everything"),
-      },
-      ...{
-        autocomplete: "off",
-        autocapitalize: "off",
-        spellcheck: "false",
-        enterkeyhint: "search",
-      },
+      type: "search",
+      placeholder: t("Search everything"),
+      "aria-label": t("Search everything"),
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+      enterkeyhint: "search",
     });
     const filters = SearchFilters.create((change) => update({ ...state, ...change }));
     const status = el("p", { class: "search-status", role: "status" });

@@ -38,9 +38,9 @@ const SearchPassages = (() => {
       if (named && view === "end") text = name;
       const isPath = view === "file" || (view === "target" && onFile);
       const field = view === "command" ? "command" : isPath ? "file" : "rest";
-      return text
-        ? { step, kind, view, field, failed: status === "failed", text: plain(text) }
-        : [];
+      // Every call of a tool has much the same arguments, such as "timeout", whether it fails or not.
+      const failed = status === "failed" && view !== "arguments";
+      return text ? { step, kind, view, field, failed, text: plain(text) } : [];
     });
   }
 

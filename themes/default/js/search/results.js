@@ -145,7 +145,7 @@ const SearchResults = (() => {
       show(FURTHER_HITS)[0].focus();
     }
 
-    show(FIRST_HITS);
+    show(Math.min(FIRST_HITS, hits.filter((hit) => !hit.isRepeat).length));
     return element;
   }
 

@@ -71,6 +71,7 @@ interface SearchHit {
   at: number;
   tier: number;
   score: number;
+  isRepeat?: boolean;
 }
 
 /** A session in whose own text every term was seen. */
