@@ -91,6 +91,8 @@ def test_digits_choose_the_tabs(page, site):
     for key, name in zip("2341", ["Changes", "Replay", "Vitals", "Transcript"], strict=True):
         page.keyboard.press(key)
         expect(page.locator(".tabs [aria-current]")).to_have_text(name)
+        if name != "Replay":
+            expect(page.locator(".tabs [aria-current]")).to_be_focused()
 
 
 def test_find_reaches_into_what_is_folded(page, site):

@@ -44,7 +44,8 @@ def render_markdown(text: str, *, root: str | None = None) -> Markup:
     """Line breaks are kept, as in the terminal. Links to files are shown relative to `root`."""
     # After indented code, the parser skips a line that starts with a lone carriage return.
     source = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
-    source = _DEFUSED.sub("\\g<0>\0", source)
+    if "<" in source or "]:" in source:
+        source = _DEFUSED.sub("\\g<0>\0", source)
     return Markup(_Html(source, root).write())
 
 

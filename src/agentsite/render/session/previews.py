@@ -223,12 +223,13 @@ def _folds_as(call: ToolCall) -> str:
 def _describe_subagents(row: Row, strings: Strings) -> None:
     subagents = row.sessions
     costs = [each.total_cost_usd for each in subagents if each.total_cost_usd is not None]
+    is_low = any(each.total_cost_is_low for each in subagents)
     model = _RELEASE_DATE.sub("", "".join(subagents[0].models[:1]))
     facts = [
         row.result,
         strings.t("{n} agents", n=len(subagents)) if len(subagents) > 1 else shorten(model, 30),
         strings.tn("{n} step", "{n} steps", sum(each.steps for each in subagents)),
-        formats.money(sum(costs), strings.locale) if costs else "",
+        formats.money(sum(costs), strings.locale) + "+" * is_low if costs else "",
     ]
     row.result = " · ".join(filter(None, facts))
     # A call that only launches it is over in a moment.

@@ -187,9 +187,9 @@ class TimelineBuilder:
             seen.add(summary.key)
             costs = _millionths(self._relatives.request_costs[summary.key])
             subagent = Subagent(summary.key, summary.title, step, [], [], costs)
-            if timed and summary.intervals:
+            if timed and (intervals := summary.intervals):
                 requests = self._relatives.requests[summary.key]
-                subagent.active = self._clock(chain.from_iterable(summary.intervals))
+                subagent.active = self._clock(chain.from_iterable(intervals))
                 subagent.at = self._clock(each.at or summary.started_at for each in requests)
             found.append(subagent)
             waiting += [(each, step) for each in below(summary.key)[::-1]]

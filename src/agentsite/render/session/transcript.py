@@ -92,18 +92,17 @@ class TranscriptWriter:
         self._end_turn()
         subagents = self._place_subagents()
         self._segments.flush()
-        starts = self._chunks.close(self._timeline.write(self._writer))
-        index = {
+        starts = self._chunks.close({"subagents": subagents, **self._timeline.write(self._writer)})
+        lookup = {
             "key": session.key,
             "steps": len(session.steps),
             "segments": self._segments.starts,
             **starts,
             "prompts": self._outline.steps("prompt"),
             "failures": self._summary.failed_steps,
-            "subagents": subagents,
         }
         in_page = self._segments.in_page
-        return Transcript(in_page, index, self._outline, self._recap, self._parts.has_diagram)
+        return Transcript(in_page, lookup, self._outline, self._recap, self._parts.has_diagram)
 
     def _place_subagents(self) -> list[tuple[str, int]]:
         """Where each one opens. Those that no call started get rows after the last step."""

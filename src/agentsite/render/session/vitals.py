@@ -36,8 +36,9 @@ class Vitals(Struct, omit_defaults=True, gc=False):
 def measure_vitals(summary: Summary, runs: Iterable[tuple[int, ToolKind, float]]) -> Vitals:
     """`runs` has the step, kind and seconds of each call whose run time is known."""
     runs = list(runs) if summary.active_seconds is not None else []
+    turns = summary.turns
     vitals = Vitals(
-        turns=len(summary.turns),
+        turns=len(turns),
         categories=_categories(summary, {kind for _, kind, _ in runs}),
         slowest=[run[0] for run in heapq.nlargest(SLOWEST_CALLS, runs, key=lambda run: run[2])],
         window=summary.context_window,
@@ -45,7 +46,7 @@ def measure_vitals(summary: Summary, runs: Iterable[tuple[int, ToolKind, float]]
     start, end, active = summary.started_at, summary.ended_at, summary.active_seconds
     if start is not None and end is not None and active is not None:
         vitals.wall, vitals.active = round(end - start, 3), round(active, 3)
-    timed_turns = ((turn.step, turn.seconds) for turn in summary.turns if turn.seconds)
+    timed_turns = ((turn.step, turn.seconds) for turn in turns if turn.seconds)
     vitals.longest_turn = max(timed_turns, key=lambda turn: turn[1], default=None)
     return vitals
 

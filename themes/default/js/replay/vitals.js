@@ -31,15 +31,16 @@ const Vitals = (() => {
       Widgets.iconButton("minus", t("Zoom out"), () => viewport.zoom(0.5)),
     ];
     const zoomIn = Widgets.iconButton("plus", t("Zoom in"), () => viewport.zoom(2));
-    const views = [t("Chart"), t("Table")].map((name, i) =>
-      el("button", { "aria-pressed": !i, onclick: () => choose(i) }, name),
+    let isTable = false;
+    const views = Widgets.segmented(
+      t("Views"),
+      [
+        [false, t("Chart")],
+        [true, t("Table")],
+      ],
+      () => isTable,
+      (chosen) => setTable((isTable = chosen)),
     );
-
-    /** @param {number} chosen */
-    function choose(chosen) {
-      views.forEach((button, i) => (button.ariaPressed = String(i === chosen)));
-      setTable(chosen === 1);
-    }
 
     function showZoom() {
       const hadFocus = whileZoomed.some((button) => button === document.activeElement);
@@ -52,7 +53,7 @@ const Vitals = (() => {
     return [
       el("div", { class: "zoom" }, whileZoomed, zoomIn),
       viewport.hasPauses && el("label", { class: "check" }, skip, t("Skip idle")),
-      el("div", { class: "segmented" }, views),
+      views.element,
     ];
   }
 

@@ -22,6 +22,8 @@ const Diagrams = (() => {
       suppressErrorRendering: true,
       htmlLabels: false,
       maxEdges: MAX_EDGES,
+      // Without HTML labels, Mermaid starts a round node's text at its centre.
+      themeCSS: ".mindmap-node:has(> circle) text { text-anchor: middle }",
       fontFamily: "system-ui, sans-serif",
       theme: Appearance.isDark() ? "dark" : "neutral",
     });

@@ -70,12 +70,8 @@ const SessionFind = (() => {
       if (!query.trim()) return;
       const { signal: current } = (searching = new AbortController());
       count.value = t("Searching…");
-      const result = await StepData.searchFamily(
-        page.transcript.index,
-        literal(query),
-        MAX_HITS,
-        current,
-      );
+      const { key } = page.transcript.index;
+      const result = await StepData.searchFamily(key, literal(query), MAX_HITS, current);
       if (current.aborted) return;
       found = result;
       const from = page.cursor.stepInView();

@@ -3,6 +3,8 @@
 
 /** Reads steps out of a session's text chunks (render/session/text_chunks.py). */
 const StepData = (() => {
+  const SUBAGENTS_AT_ONCE = 16;
+
   /**
    * The numbers of the chunks that hold a step.
    * @param {number[]} starts the first step of each chunk
@@ -14,7 +16,7 @@ const StepData = (() => {
     return last < 0 ? [] : Array.from({ length: last - first + 1 }, (_, i) => first + i);
   }
 
-  /** @type {(index: TranscriptIndex, source: StepHit["source"], number: number) => string} */
+  /** @type {(index: {key: string}, source: StepHit["source"], number: number) => string} */
   const chunkName = (index, source, number) => `${index.key}-${source[0]}${number}`;
 
   /**
@@ -77,7 +79,7 @@ const StepData = (() => {
 
   /**
    * Matches in the whole session, in the order of its steps. It stops once it is past `limit`.
-   * @param {TranscriptIndex} index
+   * @param {Pick<TranscriptIndex, "key" | "prose" | "tools">} index
    * @param {Matcher} matcher
    * @param {number} limit for each kind of chunk
    * @param {AbortSignal} signal
@@ -113,28 +115,33 @@ const StepData = (() => {
 
   /**
    * As `search`, with the matches of subagents at any depth, each at the step that opens it.
-   * @param {TranscriptIndex} index
+   * @param {string} key
    * @param {Matcher} matcher
    * @param {number} limit
    * @param {AbortSignal} signal
    * @param {Set<string>} seen the sessions that need no searching again
    * @returns {Promise<{hits: StepHit[], complete: boolean}>}
    */
-  async function searchFamily(index, matcher, limit, signal, seen = new Set([index.key])) {
-    const own = await search(index, matcher, limit, signal);
+  async function searchFamily(key, matcher, limit, signal, seen = new Set()) {
+    seen.add(key);
+    const { prose, tools, subagents } = await Chunks.load(`${key}-p0`);
+    const own = await search({ key, prose, tools }, matcher, limit, signal);
+    /** @type {[key: string, step: number][]} A step past the last is for one that no call started. */
+    const waiting = [...subagents];
     /** @type {StepHit[]} */
     const nested = [];
     let { complete } = own;
-    for (const [key, step] of index.subagents) {
+    while (waiting.length && !signal.aborted && own.hits.length + nested.length <= limit) {
       const room = limit - own.hits.length - nested.length;
-      if (room < 0) complete = false;
-      if (room < 0 || signal.aborted || seen.has(key)) continue;
-      const subagent = (await Chunks.load(`${key}-h0`)).index;
-      const found = await searchFamily(subagent, matcher, room, signal, seen.add(key));
-      complete &&= found.complete;
-      for (const hit of found.hits)
-        nested.push({ ...hit, via: [{ step, key }, ...(hit.via ?? [])] });
+      const batch = waiting.splice(0, SUBAGENTS_AT_ONCE).filter(([each]) => !seen.has(each));
+      const searches = batch.map(async ([key, step]) => {
+        const found = await searchFamily(key, matcher, room, signal, seen);
+        complete &&= found.complete;
+        return found.hits.map((hit) => ({ ...hit, via: [{ step, key }, ...(hit.via ?? [])] }));
+      });
+      for (const hit of (await Promise.all(searches)).flat()) nested.push(hit);
     }
+    complete &&= !waiting.length;
     // An instruction or an answer is in both sessions, and counts in the subagent's alone.
     const sent = new Set(nested.map(({ passage }) => passage));
     const rest = own.hits.filter(({ passage, isRelay }) => !isRelay || !sent.has(passage));

@@ -24,7 +24,12 @@ const SessionTabs = (() => {
       if (tab.id === current) button.ariaCurrent = "true";
       tabs.set(tab.id, { tab, button });
       element.append(button);
-      const run = () => !button.hidden && button.click();
+      function run() {
+        if (button.hidden) return false;
+        // The focus may be in what is about to be hidden, and Tab would then pass over the panel.
+        button.focus({ preventScroll: true });
+        button.click();
+      }
       Keys.bind([{ keys: [String(tabs.size)], label: tab.label, run }], signal);
       refresh();
       if (!tab.panel) return;

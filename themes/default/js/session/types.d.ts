@@ -8,8 +8,6 @@ interface TranscriptIndex {
   tools: number[];
   prompts: number[];
   failures: number[];
-  /** Each subagent, and the step under which it opens: `steps` if no call started it. */
-  subagents: [key: string, step: number][];
 }
 
 /** A piece of a step's body, from render/session/parts.py. Which fields it has depends on `view`. */
