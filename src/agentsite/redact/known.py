@@ -96,7 +96,8 @@ class KnownSecrets:
                 continue
             for spelling in _spellings(value):
                 _keep_best(kinds, spelling, kind)
-            if len(value) >= 2 * _PIECE and looks_random(value):
+            # Sessions that began together have much of their ids in common.
+            if kind != "session" and len(value) >= 2 * _PIECE and looks_random(value):
                 whole = value.encode()
                 for offset in range(0, len(whole) - _PIECE + 1, _STRIDE):
                     sought[whole[offset : offset + _PIECE]] = _Sought(kind, whole, offset)
