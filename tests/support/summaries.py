@@ -78,7 +78,7 @@ def copies(summary, count):
 def lists_of(summaries, settings=SETTINGS, **info):
     """The site without its session pages."""
     site = Files()
-    theme = Theme(settings, demo=info.get("demo", False))
+    theme = Theme(settings, demo=info.pop("demo", False))
     render_site(theme, summaries, site, SiteInfo(NOW, **info))
     return site
 

@@ -95,7 +95,7 @@ class FamilyJob:
         shown = [
             (session, summary)
             for session, summary in zip(sessions, summaries, strict=True)
-            if plan.shown is None or session.key in plan.shown
+            if plan.shows(session.key)
         ]
         self._renderer.render([pair[0] for pair in shown], [pair[1] for pair in shown], writer)
         for session, summary in shown:

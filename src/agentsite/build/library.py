@@ -116,26 +116,26 @@ class Library:
             self.cache.save(self.facts)
             self._saved, self._changed = set(self.facts), False
 
-    def measure(self) -> list[Summary]:
-        """Every session, hidden or not. Parents come before their subagents."""
-        if stale := [plan for plan in self.plans if plan.fingerprint not in self.facts]:
+    def measure(self, plans: Sequence[FamilyPlan] | None = None) -> list[Summary]:
+        """Every session of these families, or of all. Parents come before their subagents."""
+        plans = self.plans if plans is None else plans
+        if stale := [plan for plan in plans if plan.fingerprint not in self.facts]:
             self.process("Reading", self.job(), stale)
         self.save()
-        return [each for plan in self.plans for each in self.facts[plan.fingerprint].summaries]
+        return [each for plan in plans for each in self.facts[plan.fingerprint].summaries]
 
-    def hidden_keys(self) -> set[str]:
+    def hidden_keys(self, plans: Sequence[FamilyPlan] | None = None) -> set[str]:
         """The sessions that the user hid, and their subagents."""
         hidden = self.curation.hidden()
-        for summary in self.measure() if hidden else ():
+        for summary in self.measure(plans) if hidden else ():
             if summary.parent in hidden:
                 hidden.add(summary.key)
         return hidden
 
     def selected(self, with_hidden: bool = False) -> list[Summary]:
         """The sessions that the selection chooses."""
-        summaries = self.measure()
         hidden = set() if with_hidden else self.hidden_keys()
-        visible = [summary for summary in summaries if summary.key not in hidden]
+        visible = [summary for summary in self.measure() if summary.key not in hidden]
         if not self.scope.selection:
             return visible
         return self.scope.selection.choose(visible, find_zone(self.scope.settings.timezone))

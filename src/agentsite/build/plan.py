@@ -34,6 +34,9 @@ class FamilyPlan(Struct):
     def size(self) -> int:
         return sum(each.content.size for entry in self.entries for each in entry.streams.values())
 
+    def shows(self, key: str) -> bool:
+        return self.shown is None or key in self.shown
+
     def read(self, archive_folder: Path, settings: Settings, spool: Spool) -> list[Session]:
         """The family's sessions, not yet redacted."""
         captures = [entry.capture(archive_folder) for entry in self.entries]

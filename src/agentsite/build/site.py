@@ -49,16 +49,12 @@ def build_site(scope: Scope, folder: Path, reporter: Reporter, demo: bool = Fals
     if demo:
         scope = replace(scope, paths=[shipped("examples")])
     with open_library(scope, reporter) as library:
-        # The keys of the sessions that get pages, or None for all.
-        shown = None
-        if scope.selection or library.curation.hidden():
-            shown = {summary.key for summary in library.selected()}
-        if not library.plans or shown == set():
+        if not (plans := _plans_with_pages(library)):
             _refuse_empty_site(library, folder)
         waiting = partial(reporter.note, f"Waiting for another agentsite to finish with {folder}.")
         with claim(folder, waiting) as output:
             try:
-                return _Build(library, output, shown, demo).run()
+                return _Build(library, output, demo).run(plans)
             except DamagedCacheError:
                 library.facts.clear()
                 library.save()
@@ -75,6 +71,25 @@ def is_first_run(scope: Scope, folder: Path, error: NothingFoundError) -> bool:
     )
 
 
+def _plans_with_pages(library: Library) -> list[FamilyPlan]:
+    """Only families that may lose a session are read before their pages are made."""
+    hidden = library.curation.hidden()
+    if not (hidden or library.scope.selection):
+        return library.plans
+    # A hidden session with no log of its own could be in any family.
+    if library.scope.selection or not hidden <= library.holdings.origins.keys():
+        doubtful = library.plans
+        wanted: set[str] = {summary.key for summary in library.selected()}
+    else:
+        doubtful = [plan for plan in library.plans if not hidden.isdisjoint(plan.origins)]
+        wanted = {summary.key for summary in library.measure(doubtful)}
+        wanted -= library.hidden_keys(doubtful)
+    for plan in doubtful:
+        keys = {summary.key for summary in library.facts[plan.fingerprint].summaries}
+        plan.shown = None if keys and keys <= wanted else frozenset(keys & wanted)
+    return [plan for plan in library.plans if plan.shown != frozenset()]
+
+
 def _refuse_empty_site(library: Library, folder: Path) -> None:
     """An empty site still replaces one that shows a session since forgotten, excluded or hidden."""
     withdrawn = [*library.holdings.left_out, *library.curation.hidden()]
@@ -83,12 +98,9 @@ def _refuse_empty_site(library: Library, folder: Path) -> None:
 
 
 class _Build:
-    def __init__(
-        self, library: Library, output: OutputFolder, shown: set[str] | None, demo: bool
-    ) -> None:
+    def __init__(self, library: Library, output: OutputFolder, demo: bool) -> None:
         self._library = library
         self._output = output
-        self._shown = shown
         self._demo = demo
         settings = library.scope.settings
         self._calendar = Calendar(settings.timezone)
@@ -101,20 +113,17 @@ class _Build:
             demo,
         )
 
-    def run(self) -> BuildReport:
+    def run(self, plans: Sequence[FamilyPlan]) -> BuildReport:
         library = self._library
-        plans = self._plans()
         rebuilt = self._write_families(plans)
         library.save()
         families = [library.facts[plan.fingerprint] for plan in plans]
-        summaries = [
-            each for facts in families for each in facts.summaries if self._is_shown(each.key)
-        ]
+        summaries, documents = [], []
+        for plan, facts in zip(plans, families, strict=True):
+            summaries += [each for each in facts.summaries if plan.shows(each.key)]
+            documents += [each for each in facts.documents if plan.shows(each.key)]
         if plans and not summaries:
             _refuse_empty_site(library, self._output.folder)
-        documents = (
-            doc for facts in families for doc in facts.documents if self._is_shown(doc.key)
-        )
         index = SearchIndex(self._output, documents, library.archive.index.version)
         library.workers.release()
         if index.keep_if_current():
@@ -147,20 +156,6 @@ class _Build:
         return self._library.job(
             Destination(self._output.folder, self._output.previous, self._demo)
         )
-
-    def _is_shown(self, key: str) -> bool:
-        return self._shown is None or key in self._shown
-
-    def _plans(self) -> list[FamilyPlan]:
-        if self._shown is None:
-            return self._library.plans
-        plans = []
-        for plan in self._library.plans:
-            keys = {summary.key for summary in self._library.facts[plan.fingerprint].summaries}
-            if shown := keys & self._shown:
-                plan.shown = None if shown == keys else frozenset(shown)
-                plans.append(plan)
-        return plans
 
     def _pages_fingerprint(self, plan: FamilyPlan) -> int:
         revision = self._library.facts[plan.fingerprint].revision
@@ -203,9 +198,7 @@ class _Build:
 
         guidance = read_guidance(guides)
         self._job.redactor.objects(guidance.files())
-        info = SiteInfo(
-            built_at=library.now, demo=self._demo, curation=library.curation, guidance=guidance
-        )
+        info = SiteInfo(built_at=library.now, curation=library.curation, guidance=guidance)
         render_site(self._job.theme, summaries, self._output.writer(_SITE_GROUP, made_from), info)
 
 

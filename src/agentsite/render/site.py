@@ -36,7 +36,6 @@ class SiteInfo(Struct, frozen=True):
     """What archive-wide pages know about the build, besides its sessions."""
 
     built_at: float
-    demo: bool = False
     # It holds a selection made for other people, so its charts open on all of it.
     shared: bool = False
     curation: Curation = Curation()
