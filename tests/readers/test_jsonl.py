@@ -104,6 +104,10 @@ def test_utf16_is_named_as_the_cause():
     ]
 
 
+def test_damage_that_looks_like_a_byte_order_mark_hides_no_record():
+    assert read(A + b"\n\xff\xfe" + B + b"\n" + C)[0] == RECORDS
+
+
 def test_a_line_over_the_limit_is_refused_alone(monkeypatch):
     monkeypatch.setattr(jsonl, "LINE_LIMIT", 2**20)
     records, problems, _ = read(b"\n".join([A, line(9, "x" * 2**21), C]))

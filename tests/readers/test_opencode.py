@@ -158,3 +158,10 @@ def test_stray_files_in_the_store_are_not_logs(tmp_path):
     folder = tmp_path / "storage" / "session" / "global"
     names = (folder / ".DS_Store", folder / "ses_a.json", tmp_path / "chosen.sqlite")
     assert [all_readers()["opencode"].is_log(str(name)) for name in names] == [False, True, True]
+
+
+def test_an_export_with_its_members_in_another_order_keeps_its_id_and_project(tmp_path):
+    export = next(lay_out("opencode", tmp_path).rglob("export.json"))
+    [before] = read_sessions(export)
+    export.write_text(json.dumps(dict(reversed(json.loads(export.read_bytes()).items()))))
+    assert [(each.id, each.project) for each in read_sessions(export)] == [(before.id, "demo")]

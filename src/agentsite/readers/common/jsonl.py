@@ -20,7 +20,7 @@ _BLOCK = 4 * 2**20
 # After every so many lines without a record, the next ones are taken in bulk if they can be.
 _LONG_GAP = 1000
 # The rest of a line, from its first character that is more than padding between records.
-_CONTENT = re.compile(r"[^ \t\r\n\ufeff,\[\]].*")
+_CONTENT = re.compile(r"[^\s\ufeff,\[\]].*", re.ASCII)
 
 # Takes what is wrong, and the number of the line.
 Report = Callable[[str, int], None]
@@ -99,7 +99,7 @@ class RecordLines:
             return
         from agentsite.readers.common.salvage import salvage
 
-        if damaged.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        if line == 1 and damaged.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             self._report("the file is UTF-16; save it as UTF-8", line)
             damaged.clear()
             return

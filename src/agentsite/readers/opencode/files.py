@@ -12,7 +12,7 @@ from pathlib import Path
 from agentsite.readers.common.database import database_sources, rows, snapshot
 from agentsite.readers.common.documents import document_stream, is_part, part_identity
 from agentsite.readers.common.folders import data_folder
-from agentsite.readers.common.jsonl import first_records
+from agentsite.readers.common.jsonl import RecordLines, first_records
 from agentsite.readers.common.reader import (
     Capture,
     FileStream,
@@ -143,8 +143,9 @@ def expanded(given: Record) -> Record:
 
 
 def info_in(stream: Stream) -> Record:
-    first = next(first_records(stream, is_part), {})
-    return session_info(table(table(first.get("field")).get("info")))
+    """It comes first, unless some tool has rewritten an export."""
+    fields = (table(record.get("field")) for record in RecordLines(stream, is_part))
+    return session_info(next((table(each["info"]) for each in fields if "info" in each), {}))
 
 
 def _link(capture: Capture) -> Links:
