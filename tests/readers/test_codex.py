@@ -69,7 +69,7 @@ def test_developer_messages_show_once_and_without_the_stock_instructions(read):
         "<permissions instructions>\nNo network.\n</permissions instructions>",
         "<collaboration_mode>Default</collaboration_mode>",
         "Deploys are frozen today.",
-        'Approved command prefix saved:\n- ["make"]',
+        'Approved command prefix saved:\n- ["make", "all"]',
     ]
     log = CodexLog().prompt("Go")
     for text in [*texts, *texts, "<turn_aborted>Stopped.</turn_aborted>"]:
@@ -77,7 +77,7 @@ def test_developer_messages_show_once_and_without_the_stock_instructions(read):
     assert outline(read(log.event("turn_aborted"))) == [
         "prompt Go",
         "context Instructions Deploys are frozen today.",
-        'notice Approved command prefix saved - ["make"]',
+        "notice Approved command prefix saved make all",
         "interruption",
     ]
 

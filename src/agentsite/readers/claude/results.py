@@ -55,7 +55,7 @@ def take_result(
         call.exit_code = int(exited[1])
         return output[exited.end() :]
     elif call.status == "failed" and _is_typed_refusal(call, block.get("content"), record):
-        call.status, call.feedback = "declined", output
+        call.status, call.feedback, output = "declined", output, ""
     return output
 
 

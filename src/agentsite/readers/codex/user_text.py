@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentsite.model import Event
+from agentsite.readers.codex.calls import command_line
 from agentsite.readers.common.values import parsed, readable, table, tag_text
 
 # Some releases sent the interface an event for these too, as if they had been typed.
@@ -63,7 +64,9 @@ def developer_event(block: str) -> Event | None:
     if not block.strip() or _STOCK_TEXT.match(block):
         return None
     if block.startswith(_APPROVAL):
-        return Event("notice", _APPROVAL, block.removeprefix(_APPROVAL).strip(":\n"))
+        rules = block.removeprefix(_APPROVAL).strip(":\n").split("\n")
+        commands = (command_line(parsed(rule.removeprefix("- "))) for rule in rules)
+        return Event("notice", _APPROVAL, "\n".join(commands))
     match list(classify(block)):
         case [Event() as event]:
             return event
