@@ -1,3 +1,5 @@
+"""JSON documents of any size, read one entry at a time."""
+
 import io
 import json
 
@@ -7,9 +9,7 @@ from hypothesis import strategies as st
 
 from agentsite.errors import DamagedStreamError
 from agentsite.readers.common import scanner
-from agentsite.readers.common.branches import tree_order
 from agentsite.readers.common.documents import document_lines, fields_of
-from agentsite.readers.common.folders import app_folders, path_of_uri
 from agentsite.readers.common.reader import BytesStream
 from agentsite.readers.common.scanner import Scanner, decoded, leading_fields
 
@@ -62,38 +62,3 @@ def test_an_entry_over_the_limit_is_reported(monkeypatch):
 def test_leading_fields_ignore_nested_names_and_survive_a_cut():
     assert leading_fields(b'[{"a": {"mapping": 1}, "b": "lo') == {"a": {"mapping": 1}, "b": None}
     assert leading_fields(b"[" * 100_000) == leading_fields(b"not json") == {}
-
-
-@given(st.dictionaries(st.sampled_from("abcdef"), st.sampled_from([*"abcdefg", None])))
-def test_a_tree_gives_every_node_once_even_with_loops(parents):
-    assert sorted(node for node, _ in tree_order(parents, "c")) == sorted(parents)
-
-
-def test_a_branch_that_was_left_comes_before_the_live_one():
-    parents = {"root": None, "live": "root", "left": "root", "under": "left"}
-    order = [("root", False), ("left", True), ("under", True), ("live", False)]
-    assert list(tree_order(parents, "live")) == order
-
-
-@pytest.mark.parametrize(
-    ("uri", "path"),
-    [
-        ("file:///home/a%20b/c", "/home/a b/c"),
-        ("file:///c%3A/Users/me", "c:/Users/me"),
-        ("vscode-remote://ssh-remote%2Bbox/srv/app", "/srv/app"),
-        ({"path": "/c:/Users/me", "scheme": "file"}, "c:/Users/me"),
-        (7, ""),
-    ],
-)
-def test_paths_of_uris(uri, path):
-    assert path_of_uri(uri) == path
-
-
-@pytest.mark.parametrize(
-    ("system", "base"),
-    [("linux", ".config"), ("darwin", "Library/Application Support"), ("win32", "AppData/Roaming")],
-)
-def test_a_desktop_program_is_looked_for_where_its_system_keeps_it(system, base, tmp_path):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("sys.platform", system)
-        assert app_folders(tmp_path, {}, "Code") == [tmp_path / base / "Code"]
