@@ -23,7 +23,7 @@ def sample_families():
         "Deploy",
         [
             Prompt(text="Ship the gondola widget"),
-            Thinking(text="Pondering how"),
+            Thinking(text="\x1b]Pondering how"),
             ToolCall(
                 name="Bash",
                 kind="shell",

@@ -87,12 +87,12 @@ def read_index_text(data: bytes) -> IndexText:
 
 def _add_stretch(text: IndexText, block: Block) -> None:
     first, last = block.rows[0].step, block.rows[-1].step
-    heads = []
+    heads = bytearray()
     seen: set[bytes] = set()
     count = 0
-    for field, texts in enumerate(_texts_by_field(block)):
+    for field, texts in _texts_by_field(block).items():
         for in_order in map(words.split, _slices(texts)):
-            heads.append(words.heads(in_order))
+            heads += words.heads(in_order)
             count += len(distinct := set(in_order))
             found = words.tokens(distinct)
             if field == Field.REST:
@@ -103,23 +103,23 @@ def _add_stretch(text: IndexText, block: Block) -> None:
             for start in range(0, len(tokens), SECTION_TOKENS):
                 line = b" ".join(tokens[start : start + SECTION_TOKENS])
                 text.sections.append(Section(field, first, last, line))
-    text.pair_filters[first] = words.pair_filter(b"".join(heads), count * _FILTER_BITS // 4 + 16)
+    text.pair_filters[first] = words.pair_filter(heads, count * _FILTER_BITS // 4 + 16)
 
 
-def _texts_by_field(block: Block) -> list[list[bytes]]:
+def _texts_by_field(block: Block) -> dict[Field, list[bytes]]:
     data = block.data
-    texts: list[list[bytes]] = [[] for _ in Field]
-    prompts, commands, files, errors, replies, rest = texts
+    texts: dict[Field, list[bytes]] = {field: [] for field in Field}
+    commands, files, rest = texts[Field.COMMAND], texts[Field.FILE], texts[Field.REST]
+    by_role = {"user": texts[Field.PROMPT], "assistant": texts[Field.REPLY]}
     for row in block.rows:
         commands.append(data[row.start : row.command_end])
         files.append(row.paths.encode(errors="replace"))
         if row.status == "failed":
-            errors.append(data[row.start : row.end])
-        elif row.role == "system":
+            texts[Field.ERROR].append(data[row.start : row.end])
+        elif row.role == "system":  # a user's command and its output are one passage
             rest.append(data[row.start : row.end])
         else:
-            said = prompts if row.role == "user" else replies if row.role == "assistant" else rest
-            said.append(data[row.command_end : row.input_end])
+            by_role.get(row.role, rest).append(data[row.command_end : row.input_end])
             rest.append(data[row.input_end : row.end])
     return texts
 

@@ -65,7 +65,7 @@ def heads(words: list[bytes]) -> bytes:
     return struct.Struct("3sx" * len(words)).pack(*words).lower()
 
 
-def pair_filter(heads: bytes, digits: int) -> str:
+def pair_filter(heads: bytes | bytearray, digits: int) -> str:
     """A Bloom filter, in hexadecimal, of which words follow each other.
 
     A pair is its two heads, read as one little-endian number. Its bit, counted from the left, is

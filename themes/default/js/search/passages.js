@@ -5,8 +5,9 @@
 const SearchPassages = (() => {
   const KEPT_CHARACTERS = 40_000_000;
   // As analysis/text.py has it.
-  // eslint-disable-next-line no-control-regex
-  const TERMINAL_ESCAPE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*\x07?|[ -/]*[0-~])/g;
+  const TERMINAL_ESCAPE =
+    // eslint-disable-next-line no-control-regex
+    /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
 
   /** @typedef {{passages: SearchPassage[], size: number, prose: number[], tools: number[]}} Read */
   /** @type {Map<string, Read>} in the order of their last use */
