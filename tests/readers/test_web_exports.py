@@ -108,3 +108,14 @@ def test_a_link_beside_an_unpacked_export_is_not_followed(tmp_path):
         pytest.skip("no symbolic links here")
     (session,) = read_sessions(folder)
     assert session.steps[1].attachments[0].data == b""
+
+
+def test_an_attachment_that_cannot_be_unpacked_does_not_cost_the_conversation(tmp_path):
+    export = lay_out("chatgpt", tmp_path / "in") / "files" / "export.zip"
+    with zipfile.ZipFile(export) as old, zipfile.ZipFile(odd := tmp_path / "odd.zip", "w") as new:
+        for name in old.namelist():
+            method = zipfile.ZIP_STORED if name.endswith(".json") else zipfile.ZIP_BZIP2
+            new.writestr(name, old.read(name), method)
+    assert [len(each.steps) for each in read_sessions(odd)] == [
+        len(each.steps) for each in read_sessions(export)
+    ]

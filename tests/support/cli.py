@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+WINDOWS = sys.platform == "win32"
 KEPT_VARIABLES = ("PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TEMP", "TMP", "TMPDIR")
 
 
@@ -19,7 +20,7 @@ class Home:
         self.site = self.work / "site"
         self.data = self.path / "data" / "agentsite"
         self.archive = self.data / "archive"
-        self.cache = self.path / "cache" / "agentsite"
+        self.cache = self.data / "Cache" if WINDOWS else self.path / "cache" / "agentsite"
         self.temporary = self.path / "tmp"
         for folder in (self.work, self.temporary):
             folder.mkdir(parents=True, exist_ok=True)
@@ -39,7 +40,7 @@ class Home:
 
     def configure(self, toml):
         """Write the user's settings file."""
-        folder = self.data if sys.platform == "win32" else self.path / ".config" / "agentsite"
+        folder = self.data if WINDOWS else self.path / ".config" / "agentsite"
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "agentsite.toml").write_text(toml, encoding="utf-8")
 

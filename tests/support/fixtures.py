@@ -6,6 +6,7 @@ To write snapshots: python -m tests.support.fixtures READER...
 """
 
 import json
+import re
 import shutil
 import sqlite3
 import sys
@@ -93,8 +94,12 @@ def snapshot(folder):
         lines.append(json.dumps(data, ensure_ascii=False))
         lines += ["  " + json.dumps(part, ensure_ascii=False) for part in parts]
     # A resume command, or a log that lies in its project, may name the folder.
-    written = json.dumps(str(folder))[1:-1]
-    return "".join(f"{line.replace(written, '<fixtures>')}\n" for line in lines)
+    inside = re.compile(re.escape(json.dumps(str(folder))[1:-1]) + r'([^"]*)')
+
+    def portable(path):
+        return "<fixtures>" + path[1].replace("\\\\", "/")
+
+    return "".join(f"{inside.sub(portable, line)}\n" for line in lines)
 
 
 def snapshot_file(agent):

@@ -61,13 +61,19 @@ def _members(path: str) -> list[zipfile.ZipInfo]:
         return [each for each in archive.infolist() if not each.filename.startswith("__MACOSX/")]
 
 
-def member_bytes(path: str, member: zipfile.ZipInfo) -> Generator[bytes, None, None]:
-    """Goes straight to the member: opening the zip would read its whole index for each image."""
+def _obstacle(member: zipfile.ZipInfo) -> str | None:
     if member.flag_bits & _ENCRYPTED:
-        raise UnsupportedLogError("the zip is encrypted")
+        return "the zip is encrypted"
     # Other methods can expand without bound in a single read.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise UnsupportedLogError("the zip uses a kind of compression that exports do not")
+        return "the zip uses a kind of compression that exports do not"
+    return None
+
+
+def member_bytes(path: str, member: zipfile.ZipInfo) -> Generator[bytes, None, None]:
+    """Goes straight to the member: opening the zip would read its whole index for each image."""
+    if obstacle := _obstacle(member):
+        raise UnsupportedLogError(obstacle)
     with _zip_damage(), open(path, "rb") as file:
         file.seek(max(member.header_offset, 0))
         file.seek(sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))), os.SEEK_CUR)
@@ -100,12 +106,12 @@ def zipped_fields(path: str) -> Record:
 
 
 def export_files(path: str) -> dict[str, Stream]:
-    """The other files of an export that are within the limit, by the last part of their names."""
+    """The other files of an export that can be read, by the last part of their names."""
     if _is_zip(path):
         return {
             member.filename.rpartition("/")[2]: GeneratedStream(member_bytes, (path, member))
             for member in _members(path)
-            if member.file_size <= ATTACHMENT_LIMIT
+            if member.file_size <= ATTACHMENT_LIMIT and not _obstacle(member)
         }
     # An unpacked export keeps them beside the list, or up to two folders down.
     files: dict[str, Stream] = {}

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
-import orjson
+import msgspec
 import xxhash
 
 from agentsite.readers.common.folders import overridden, sidecar_fields, sidecars_in
@@ -88,7 +88,9 @@ def _gather(paths: Iterable[str]) -> Iterator[Source]:
             source.sidecars = sidecars_in(str(session), STATE) | sidecars_in(folder, META)
             source.consulted = [os.path.join(folder, "context.jsonl"), str(share / _INDEX)]
             if work_folder := work_folders(share).get(session.parent.name.rpartition("_")[2]):
-                source.sidecars[_WORK_FOLDER] = BytesStream(orjson.dumps({"path": work_folder}))
+                source.sidecars[_WORK_FOLDER] = BytesStream(
+                    msgspec.json.encode({"path": work_folder})
+                )
             blobs = os.path.join(folder, "blobs")
             if os.path.isdir(blobs) and not os.path.islink(blobs):
                 stored = sidecars_in(blobs, *sorted(os.listdir(blobs)))
