@@ -17,6 +17,7 @@ from agentsite.output.chunks import read_chunk
 from agentsite.search import document, full_text
 from agentsite.search.document import Field, index_text, read_index_text
 from agentsite.search.full_text import text_blocks
+from agentsite.search.words import tokens as tokens_of
 from tests.search.indexing import write_site
 from tests.support.sessions import make_session
 
@@ -61,7 +62,7 @@ def full_call():
         edits=[FileEdit("path", "update", "+diff", "moved")],
         todos=[Todo("todo", "pending")],
         questions=[Question("question", ["option"], "answer")],
-        arguments={"key": [{"inner": "first\nsecond"}, 42, None]},
+        arguments={"key": [{"inner": "first\nsecond"}, True, None]},
         attachments=[Attachment("text/plain", name="attached", text="contents")],
     )
 
@@ -69,7 +70,7 @@ def full_call():
 def test_every_string_of_a_call_is_indexed():
     call = full_call()
     expected = "name target description text output note feedback path diff moved todo question"
-    expected += " option answer key inner first second 42 null attached contents"
+    expected += " option answer key inner first second true null attached contents"
     assert set().union(*tokens_by_field([call]).values()) == set(expected.split())
 
 
@@ -115,7 +116,7 @@ def test_a_long_session_is_cut_into_stretches_that_lose_no_word(monkeypatch):
     for step, words in enumerate(texts):
         around = [s for s in found if s.first_step <= step <= s.last_step]
         tokens = {token.decode() for section in around for token in section.tokens.split()}
-        assert {word.replace("0", "o") for word in words} <= tokens
+        assert {token.decode() for token in tokens_of(map(str.encode, words))} <= tokens
 
 
 def test_a_session_without_text_has_no_sections():

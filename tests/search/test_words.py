@@ -27,7 +27,7 @@ def test_a_word_gives_a_token_from_each_of_its_parts():
     assert tokens("getHTTPUser_name") == {"gethttpusername", "httpusername", "username", "name"}
 
 
-def test_tokens_are_plain_and_free_of_their_end_mark():
+def test_tokens_are_plain_and_free_of_the_digits_that_end_them():
     every_character = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x10400), 0x20000]))
     letters = set("".join(tokens(every_character) | tokens(" ".join(every_character))))
-    assert letters == set("abcdefghijklmnopqrstuvwxyz123456789")
+    assert letters == set("abcdefghijklmnopqrstuvwxyz")

@@ -30,7 +30,7 @@ def kinds_in_index(chunks: Sequence[Path], source: SharedSource, texts: Iterable
     if not secrets:
         return set()
     wanted = list({token for tokens, _ in secrets for token in tokens})
-    stored = BytesAhoCorasick([cbor2.dumps((token + words.END).decode()) for token in wanted])
+    stored = BytesAhoCorasick([cbor2.dumps(token.decode()) for token in words.ended(wanted)])
     present = {
         wanted[index]
         for path in chunks

@@ -7,7 +7,7 @@ a table of words for every page, so a page for each session takes twice the time
 from collections.abc import Iterator, Mapping
 
 from agentsite.search.document import IndexText, Section
-from agentsite.search.words import END
+from agentsite.search.words import ended
 
 # Bytes that Pagefind needs, as measured, for each byte, each token and each distinct token.
 BYTE_COST = 10
@@ -32,7 +32,7 @@ class Volume:
         tokens = section.tokens.split()
         self.sections += (len(tokens), len(self.keys) - 1, section.field)
         self.sections += (section.first_step, section.last_step)
-        self._lines.append((END + b" ").join([*tokens, b""]))
+        self._lines.append(b" ".join(ended(tokens)))
         self._cost += len(self._lines[-1]) * BYTE_COST + len(tokens) * TOKEN_COST
         self._distinct.update(tokens)
 
@@ -42,7 +42,7 @@ class Volume:
 
     def take_text(self) -> str:
         """The page's text. Only `keys` and `sections` are kept."""
-        text = b"".join(self._lines).decode()
+        text = b" ".join(self._lines).decode()
         self._lines, self._distinct = [], set()
         return text
 

@@ -16,9 +16,9 @@ from functools import cache
 from operator import add
 
 TOKEN_LETTERS = 16
-# Ends every token, and is kept out of the rest of it. Given an unknown word, Pagefind falls back
-# to an indexed word that it starts with, and so there is none. A query adds it for a whole word.
-END = b"0"
+# Digits are kept for `ended`.
+_DIGITS_AS = b"oqzjxkvwyf"
+_END_BY_LENGTH = [b"%d" % (length % 10) for length in range(TOKEN_LETTERS + 1)]
 # Ranges, not Unicode properties, so that Python and every browser agree.
 _ACCENTED = [(0xC0, 0xD6), (0xD8, 0xF6), (0xF8, 0x2AF), (0x370, 0x52F), (0x1E00, 0x1FFF)]
 _COMBINING = range(0x300, 0x370)
@@ -32,7 +32,7 @@ _LOOKALIKES = dict(zip("øłđıς", "oldiσ", strict=True))
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
 _SPACE_OUT = bytes(b if b in _WORD_BYTES else 32 for b in range(256))
 _TO_TOKEN = bytes.maketrans(
-    string.ascii_uppercase.encode() + END, string.ascii_lowercase.encode() + b"o"
+    (string.ascii_uppercase + string.digits).encode(), string.ascii_lowercase.encode() + _DIGITS_AS
 )
 # In both, a plain class comes first, which lets `re` skip ahead quickly.
 _BEYOND_ASCII = re.compile(rb"([\x80-\xff][\x80-\xff]*)")
@@ -54,10 +54,19 @@ def split(text: bytes) -> list[bytes]:
 
 
 def tokens(words: Iterable[bytes]) -> set[bytes]:
-    """Without their `END`."""
+    """In lower-case letters alone."""
     joined = b" ".join(words)
     starts = b" ".join([joined, *_LATER_PARTS.findall(joined)]).translate(_TO_TOKEN, b"_")
     return {start[:TOKEN_LETTERS] for start in starts.split()}
+
+
+def ended(tokens: Iterable[bytes]) -> list[bytes]:
+    """As Pagefind gets them, with the last digit of their length. A query adds it for a whole word.
+
+    Given an unknown word, Pagefind falls back to an indexed word that it starts with, and now there
+    is none. If all ended alike, its gzip would make indexing a sixth slower.
+    """
+    return [token + _END_BY_LENGTH[len(token)] for token in tokens]
 
 
 def heads(words: list[bytes]) -> bytes:

@@ -5,7 +5,6 @@
 const SearchIndex = (() => {
   /** @type {SearchField[]} in the order of `Field` in search/document.py */
   const FIELDS = ["prompt", "command", "file", "error", "reply", "rest"];
-  const TOKEN_END = "0";
   const NUMBERS_IN_SECTION = 5;
   /** @type {WeakMap<object, Promise<((token: string) => Promise<SearchSection[]>)[]>>} */
   const opened = new WeakMap();
@@ -121,7 +120,9 @@ const SearchIndex = (() => {
    */
   async function lookUp({ text, whole }) {
     const volumes = await open();
-    return (await Promise.all(volumes.map((find) => find(whole ? text + TOKEN_END : text)))).flat();
+    // See `ended` in search/words.py.
+    const word = whole ? text + (text.length % 10) : text;
+    return (await Promise.all(volumes.map((find) => find(word)))).flat();
   }
 
   const shards = async () => Object.keys((await Chunks.load("search/directory")).volumes);

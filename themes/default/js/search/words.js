@@ -5,6 +5,7 @@
 const SearchWords = (() => {
   const TOKEN_LETTERS = 16;
   const HEAD_LETTERS = 3;
+  const DIGITS_AS = "oqzjxkvwyf";
   /** The insides of character classes. */
   const WORD = "0-9A-Za-z_\\xc0-\\xd6\\xd8-\\xf6\\xf8-\\u02af\\u0300-\\u052f\\u1e00-\\u1fff";
   const CASELESS =
@@ -67,8 +68,10 @@ const SearchWords = (() => {
   function tokens(text, closed) {
     /** @type {(word: string, whole: boolean) => SearchToken} */
     const token = (word, whole) => ({
-      // The index ends each token with a zero.
-      text: word.replaceAll("_", "").replaceAll("0", "o").slice(0, TOKEN_LETTERS),
+      text: word
+        .replaceAll("_", "")
+        .slice(0, TOKEN_LETTERS)
+        .replace(/\d/g, (digit) => DIGITS_AS[Number(digit)]),
       whole,
     });
     return [...text.matchAll(RUNS)]
