@@ -66,3 +66,16 @@ def test_a_terminated_command_leaves_no_copy_of_the_logs(home):
         assert list(home.temporary.iterdir())
         process.terminate()
     assert not list(home.temporary.iterdir())
+
+
+def test_a_pattern_is_not_matched_against_files(home):
+    ClaudeLog(cwd="/work/client-north").turn("Go").write(home)
+    (home.work / "client-notes.txt").touch()
+    assert home.sessions("--exclude-project", "client-*") == []
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="other systems' shells do this")
+def test_windows_paths_may_have_wildcards_and_a_tilde(home):
+    for name in "ab":
+        ClaudeLog(name).turn("Go").write_to(home / f"{name}.jsonl")
+    assert len(home.sessions("~/*.jsonl")) == 2

@@ -3,8 +3,10 @@
 import errno
 import importlib
 import io
+import os
 import signal
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -32,6 +34,15 @@ _COMMANDS = {
 
 
 class _Commands(click.Group):
+    def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
+        """On Windows click would put file names in place of `--exclude-project client-*`."""
+        if args is None and sys.platform == "win32":
+            args = [
+                os.path.expanduser(word) if word.startswith(("~/", "~\\")) else word
+                for word in sys.argv[1:]
+            ]
+        return super().main(args, *more, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*_COMMANDS]  # `list` is one of this package's modules
 
@@ -54,6 +65,9 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:
+            # This is how Windows reports a closed pipe.
+            if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+                raise BrokenPipeError(errno.EPIPE, error.strerror) from None
             raise click.ClickException(describe_os_error(error)) from None
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from agentsite.cli.options import with_scope
+from agentsite.cli.options import expand_wildcards, with_scope
 from agentsite.cli.terminal import TerminalReporter, counted, print_problems, short_path, warn
 
 if TYPE_CHECKING:
@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 
 @click.command("import", short_help="Add logs or a curation file to the archive.")
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.argument(
+    "files", nargs=-1, required=True, type=click.Path(path_type=Path), callback=expand_wildcards
+)
 @click.option("--machine", metavar="LABEL", help="The machine that the logs came from.")
 @with_scope(selection=False)
 def command(scope: "Scope", files: tuple[Path, ...], machine: str | None) -> None:

@@ -2,7 +2,8 @@
 
 import functools
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,9 +19,23 @@ Command = Callable[..., Any]
 _FULL_DATE = re.compile(r"(\d{4})[-/.](\d{1,2})(?:[-/.](\d{1,2}))?|(\d{4})(\d\d)(\d\d)")
 _AGO = re.compile(r"(\d{1,4}) ?(d|w)(?:ays?|eeks?)?")
 
+
+def expand_wildcards(_context: object, _parameter: object, paths: Sequence[Path]) -> Sequence[Path]:
+    """Windows' shells leave that to the program."""
+    if sys.platform == "win32":
+        from glob import glob
+
+        def matching(path: Path) -> list[Path]:
+            return [] if path.exists() else sorted(map(Path, glob(str(path))))
+
+        return [each for path in paths for each in matching(path) or [path]]
+    return paths
+
+
 paths_argument = click.argument(
-    "paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]..."
-)
+    "paths", nargs=-1, type=click.Path(path_type=Path), callback=expand_wildcards,
+    metavar="[PATH]...",
+)  # fmt: skip
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 with_hidden_option = click.option(
     "--with-hidden", is_flag=True, help="Include the sessions that you hid, which the site lacks."
