@@ -125,6 +125,17 @@ def test_what_the_browser_keeps_is_sealed(page, site):
     assert "horse" not in page.evaluate("JSON.stringify(sessionStorage)")
 
 
+def test_the_look_is_recalled_but_not_while_the_head_is_read(page, site):
+    """Chromium may never save a storage that a page on disk opens so early."""
+    page.add_init_script("""Storage.prototype.getItem = (key) => {
+        window.tooEarly ||= Boolean(document.currentScript?.closest("head"));
+        return key === "agentsite:theme" ? '"dark"' : null;
+    }""")
+    page.goto(file_url(site) + "index.html")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    assert page.evaluate("window.tooEarly") is False
+
+
 def test_a_wrong_password_says_so(new_page, site):
     page = new_page(viewport=PHONE)
     page.goto(file_url(site) + "index.html")
