@@ -62,12 +62,12 @@ class _Commands(click.Group):
         except UnicodeEncodeError as error:
             typed = error.object[:200].encode(errors="replace").decode()
             raise click.ClickException(f"{typed!r} is not valid UTF-8.") from None
-        except BrokenPipeError:
-            raise  # click ends quietly
         except OSError as error:
-            # This is how Windows reports a closed pipe.
-            if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
-                raise BrokenPipeError(errno.EPIPE, error.strerror) from None
+            closed_pipe = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+            if error.errno in (errno.EPIPE, closed_pipe) and not error.filename:
+                # Python flushes once more as it ends.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                ctx.exit(1)
             raise click.ClickException(describe_os_error(error)) from None
 
 
