@@ -110,7 +110,7 @@ class Gist(Target):
             summary = f"GitHub refused the gist (HTTP {error.code}). {advice}".rstrip()
             raise AgentsiteError(f"{summary}\n{quoted(message)}".rstrip()) from None
         except (OSError, http.client.HTTPException) as error:
-            reason = quoted(str(getattr(error, "reason", error)))
+            reason = quoted(str(getattr(error, "reason", None) or error))
             raise AgentsiteError(f"Got no answer from {request.host}.\n{reason}") from None
 
     def _request(self, body: bytes) -> urllib.request.Request:
