@@ -51,7 +51,7 @@ def test_the_table_says_what_is_unpriced(usage):
     assert [line.split() for line in result.stdout.splitlines()[1:]] == [
         ["claude-sonnet-4-5", "1", "3", "300k", "0", "0", "0", "$0.90"],
         ["home-made", "1", "1", "100", "10", "0", "0", "unpriced"],
-        ["Total", "2", "4", "300k", "10", "0", "0", "≥", "$0.90"],
+        ["Total", "2", "4", "300k", "10", "0", "0", "$0.90+"],
     ]
     assert "No price is known for home-made" in result.stderr
 

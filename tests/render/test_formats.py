@@ -35,3 +35,8 @@ def test_dates_follow_the_zone_and_survive_nonsense():
     assert dates.date_time(1_000_060_200) == "10 Sep 2001, 00:00"
     assert dates.day(1_000_060_199) == "2001-09-09"
     assert dates.date_time(None) == dates.date(1e30) == "–"
+
+
+def test_a_cost_that_is_too_low_is_never_shown_as_an_upper_bound():
+    shown = [formats.money(cost, is_low=True) for cost in (0.001, 4.2, None)]
+    assert shown == [">$0", "$4.20+", formats.UNKNOWN]

@@ -86,11 +86,11 @@ def _figures(usage: "Usage") -> dict[str, Any]:
 def _cost(usage: "Usage") -> str:
     from agentsite.render.formats import money
 
+    cost, is_low = usage.cost_usd, bool(usage.unpriced_models)
+    if cost is None and is_low:
+        return "unpriced"
     # With cents, so that the column adds up.
-    cost = f"${usage.cost_usd:,.2f}" if (usage.cost_usd or 0) >= 1 else money(usage.cost_usd)
-    if usage.unpriced_models:
-        return "unpriced" if usage.cost_usd is None else f"≥ {cost}"
-    return cost
+    return f"${cost:,.2f}{'+' * is_low}" if cost and cost >= 1 else money(cost, is_low=is_low)
 
 
 def _cells(usage: "Usage") -> list[str]:

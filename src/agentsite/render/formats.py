@@ -74,15 +74,15 @@ def percent(share: float | None) -> str:
     return ">99%" if 0.995 <= share < 1 else f"{number(share * 100)}%"
 
 
-def money(dollars: float | None, locale: Locale = ENGLISH_LOCALE) -> str:
-    """<$0.01, $4.20, $227"""
+def money(dollars: float | None, locale: Locale = ENGLISH_LOCALE, is_low: bool = False) -> str:
+    """<$0.01, $4.20, $227; or, of a cost that is known to be too low, >$0 and $4.20+"""
     if dollars is None:
         return UNKNOWN
     sign, cents = "-" * (dollars < 0), _round(abs(dollars) * 100)
     if dollars and not cents:
-        return f"<{locale.dollars}0.01"
+        return f">{locale.dollars}0" if is_low else f"<{locale.dollars}0.01"
     amount = f"{cents / 100:.2f}" if cents < 10_000 else number(abs(dollars))
-    return f"{sign}{locale.dollars}{amount}"
+    return f"{sign}{locale.dollars}{amount}{'+' * is_low}"
 
 
 def duration(seconds: float | None, locale: Locale = ENGLISH_LOCALE) -> str:

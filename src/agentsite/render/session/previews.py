@@ -229,7 +229,7 @@ def _describe_subagents(row: Row, strings: Strings) -> None:
         row.result,
         strings.t("{n} agents", n=len(subagents)) if len(subagents) > 1 else shorten(model, 30),
         strings.tn("{n} step", "{n} steps", sum(each.steps for each in subagents)),
-        formats.money(sum(costs), strings.locale) + "+" * is_low if costs else "",
+        formats.money(sum(costs), strings.locale, is_low) if costs else "",
     ]
     row.result = " · ".join(filter(None, facts))
     # A call that only launches it is over in a moment.

@@ -40,7 +40,7 @@ const SessionParts = (() => {
     ];
     const title = hints.filter(Boolean).join(". ") || null;
     if (totalCost !== null)
-      return Dom.el("span", { title }, Format.money(totalCost), totalCostIsLow && "+");
+      return Dom.el("span", { title }, Format[totalCostIsLow ? "lowMoney" : "money"](totalCost));
     return Dom.el("span", { class: "muted", title }, unpriced ? t("Unpriced") : Format.UNKNOWN);
   }
 

@@ -60,6 +60,11 @@ const Format = (() => {
     return `${dollars < 0 ? "-" : ""}${DOLLARS}${amount}`;
   });
 
+  /** Of a cost that is known to be too low: >$0, $4.20+ */
+  const lowMoney = orUnknown((dollars) =>
+    dollars && dollars < 0.005 ? `>${DOLLARS}0` : `${money(dollars)}+`,
+  );
+
   /** @type {(count: number, large: string, small: string) => string} */
   const twoUnits = (count, large, small) =>
     Math.floor(count / 60) + large + (count % 60 ? ` ${count % 60}${small}` : "");
@@ -118,7 +123,7 @@ const Format = (() => {
   const dateTime = orUnknown((at) => date(at) + LOCALE.beforeTime + time(at));
 
   return {
-    ...{ UNKNOWN, DOLLARS, TIME_UNITS, number, compact, size, percent, money, duration },
+    ...{ UNKNOWN, DOLLARS, TIME_UNITS, number, compact, size, percent, money, lowMoney, duration },
     ...{ day, dayLabel, date, time, dateTime },
   };
 })();
