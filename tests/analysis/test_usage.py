@@ -56,6 +56,12 @@ def test_the_table_says_what_is_unpriced(usage):
     assert "No price is known for home-made" in result.stderr
 
 
+def test_a_cost_without_its_premium_for_fast_mode_is_marked(home):
+    ClaudeLog().prompt("Hurry").reply("Done.", usage=THIRTY_CENTS | {"speed": "fast"}).write(home)
+    assert home.run("usage").stdout.split()[-1] == "$0.30+"
+    assert "$0.30+" in home.run("list").stdout
+
+
 def test_the_corpus(corpus_home):
     analyst = Analyst(Settings(), LATER)
     families = read_families(corpus_home / ".claude", corpus_home / ".codex")

@@ -22,6 +22,8 @@ class Usage(Struct):
     cost_usd: float | None = None
     cache_savings_usd: float | None = None
     unpriced_models: set[str] = field(default_factory=set)
+    # The cost lacks a model's price, a premium for fast mode, or unrecorded input.
+    cost_is_low: bool = False
 
     @property
     def cache_hit_rate(self) -> float | None:
@@ -46,6 +48,10 @@ class Usage(Struct):
             self.cache_savings_usd = (self.cache_savings_usd or 0.0) + slot.cache_savings_usd
         if slot.unpriced_requests:
             self.unpriced_models.add(slot.model or UNNAMED_MODEL)
+        # Only a missing price is known slot by slot.
+        low_throughout = summary.total_cost_is_low and not summary.unpriced_models
+        if slot.unpriced_requests or low_throughout or summary.input_unrecorded != "none":
+            self.cost_is_low = True
 
 
 def tally_usage(

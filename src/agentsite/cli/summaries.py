@@ -78,7 +78,7 @@ def print_sessions(summaries: list["Summary"], scope: "Scope") -> None:
             summary.agent,
             summary.project or "",
             str(summary.prompts),
-            money(summary.total_cost_usd),
+            money(summary.total_cost_usd, is_low=summary.total_cost_is_low),
             summary.health.grade or "",
             f"(subagent) {summary.title}" if summary.parent else summary.title,
         ]

@@ -77,6 +77,7 @@ def _figures(usage: "Usage") -> dict[str, Any]:
         "requests": usage.requests or None,
         "tokens": usage.tokens,
         "cost_usd": rounded(usage.cost_usd),
+        "cost_is_low": usage.cost_is_low,
         "cache_hit_rate": rounded(usage.cache_hit_rate),
         "cache_savings_usd": rounded(usage.cache_savings_usd),
         "unpriced_models": sorted(usage.unpriced_models),
@@ -86,8 +87,8 @@ def _figures(usage: "Usage") -> dict[str, Any]:
 def _cost(usage: "Usage") -> str:
     from agentsite.render.formats import money
 
-    cost, is_low = usage.cost_usd, bool(usage.unpriced_models)
-    if cost is None and is_low:
+    cost, is_low = usage.cost_usd, usage.cost_is_low
+    if cost is None and usage.unpriced_models:
         return "unpriced"
     # With cents, so that the column adds up.
     return f"${cost:,.2f}{'+' * is_low}" if cost and cost >= 1 else money(cost, is_low=is_low)
@@ -110,6 +111,8 @@ def _cells(usage: "Usage") -> list[str]:
 def _print_notes(total: "Usage", zone: str | None) -> None:
     days = f" Days are in {zone}." if zone else ""
     click.echo(f"\nCosts are estimates at API prices, not a bill.{days}", err=True)
+    if total.cost_is_low:
+        click.echo("A + means that some usage has no price, or was not recorded.", err=True)
     if total.unpriced_models:
         models = plain(", ".join(sorted(total.unpriced_models)))
         click.echo(
