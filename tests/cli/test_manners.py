@@ -1,5 +1,6 @@
 """What every command has in common."""
 
+import os
 import subprocess
 import sys
 
@@ -79,3 +80,16 @@ def test_windows_paths_may_have_wildcards_and_a_tilde(home):
     for name in "ab":
         ClaudeLog(name).turn("Go").write_to(home / f"{name}.jsonl")
     assert len(home.sessions("~/*.jsonl")) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
+def test_a_terminal_gets_colour_unless_it_is_refused(home, no_color, coloured):
+    ClaudeLog().turn("Find the quince").write(home)
+    screen, terminal = os.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as output:
+        home.start("search", "quince", stdout=output, env={"NO_COLOR": no_color}).communicate()
+        printed = b""
+        while printed.count(b"quince") < 2:  # the title, then the hit
+            printed += shown.read(4096)
+    assert (b"\x1b[" in printed) == coloured

@@ -87,6 +87,8 @@ def main() -> None:
     Example:
       agentsite build --open
     """
+    if os.environ.get("NO_COLOR"):
+        click.get_current_context().color = False
     # Being told to stop is like Ctrl+C, so temporary copies of logs are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
