@@ -162,7 +162,8 @@ def _lines(found: _Found, zone: tzinfo) -> Iterator[str]:
             side = (
                 "" if location == "tool_input" else " error" if row.status == "failed" else " out"
             )
-            label = plain(row.name or "tool").rpartition("__")[2][: _LABEL_WIDTH - len(side)] + side
+            name, room = plain(row.name or "tool").rpartition("__")[2], _LABEL_WIDTH - len(side)
+            label = (name if len(name) <= room else f"{name[: room - 1]}…") + side
         step = click.style(f"s{row.step}".rjust(6), fg="green")
         yield f"{step}  {click.style(label.ljust(_LABEL_WIDTH), fg='cyan')}  {_marked(snippet)}"
     if found.more:
