@@ -60,6 +60,12 @@ class Selection(Struct, frozen=True):
         return passes
 
 
+def outermost(summaries: Sequence[Summary]) -> list[Summary]:
+    """The sessions, and the subagents whose parent is not among these."""
+    keys = {summary.key for summary in summaries}
+    return [summary for summary in summaries if summary.parent not in keys]
+
+
 def find_session(summaries: Sequence[Summary], wanted: str) -> Summary:
     """By key, id or the start of an id; or `latest`."""
     wanted = wanted.strip().lower()

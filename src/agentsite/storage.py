@@ -1,4 +1,4 @@
-"""Files that a killed process cannot leave half written, and locks on their folders."""
+"""Files that a killed process cannot leave half written, locks, and temporary folders."""
 
 import os
 import sys
@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import msgspec
@@ -44,6 +45,13 @@ def load_derived(path: Path, kind: type[Value]) -> Value | None:
     except (OSError, msgspec.MsgspecError):
         pass
     return None
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder that only its owner can enter."""
+    with TemporaryDirectory(prefix="agentsite-") as name:
+        yield Path(name)
 
 
 @contextmanager

@@ -27,6 +27,11 @@ UNNAMED_MODEL = "unknown"
 _TELLING_COMPLAINTS = 3
 
 
+def page_of(key: str) -> str:
+    """The path of a session's page inside a site."""
+    return f"sessions/{key}.html"
+
+
 def known_sum(values: Iterable[float | None]) -> float | None:
     """Unknown only if every value is."""
     known = [value for value in values if value is not None]
@@ -329,4 +334,4 @@ class Summary(Struct, kw_only=True, array_like=True, gc=False):
 
     @property
     def page(self) -> str:
-        return f"sessions/{self.key}.html"
+        return page_of(self.key)

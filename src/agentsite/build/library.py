@@ -6,7 +6,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -28,7 +27,7 @@ from agentsite.guidance.find import Found, find_guidance
 from agentsite.model import Problem
 from agentsite.output.writer import Written
 from agentsite.selection import Selection
-from agentsite.storage import fingerprint
+from agentsite.storage import fingerprint, scratch_folder
 
 if TYPE_CHECKING:
     from agentsite.build.family import Destination, FamilyJob
@@ -187,9 +186,7 @@ def open_library(scope: Scope, reporter: Reporter, capture: bool = True) -> Iter
         elif capture and not holds_history(folder):
             discovery = discover(settings, lambda path: None)
         if scope.paths or (discovery and not discovery.found):
-            scratch = scope.scratch or Path(
-                stack.enter_context(TemporaryDirectory(prefix="agentsite-"))
-            )
+            scratch = scope.scratch or stack.enter_context(scratch_folder())
             folder, cache = scratch / "archive", Cache(scratch / "cache")
         else:
             cache = Cache(settings.cache_folder / f"{fingerprint(folder):016x}")

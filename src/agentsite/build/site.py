@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agentsite.analysis.days import Calendar
-from agentsite.analysis.summary import Summary
+from agentsite.analysis.summary import Summary, page_of
 from agentsite.archive.discovery import Location
 from agentsite.archive.store import holds_history
 from agentsite.build.cache import DamagedCacheError
@@ -93,7 +93,7 @@ def _plans_with_pages(library: Library) -> list[FamilyPlan]:
 def _refuse_empty_site(library: Library, folder: Path) -> None:
     """An empty site still replaces one that shows a session since forgotten, excluded or hidden."""
     withdrawn = [*library.holdings.left_out, *library.curation.hidden()]
-    if not any((folder / "sessions" / f"{key}.html").exists() for key in withdrawn):
+    if not any((folder / page_of(key)).exists() for key in withdrawn):
         raise NothingFoundError(library)
 
 

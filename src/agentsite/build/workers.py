@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from agentsite.build.reporter import Reporter
 from agentsite.cores import usable_cores
 from agentsite.errors import AgentsiteError
+from agentsite.storage import scratch_folder
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -77,7 +78,6 @@ class Workers(ExitStack):
     ) -> Iterator[Result]:
         import multiprocessing
         import pickle
-        import tempfile
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
         def finished(batch: list[Task], results: Iterable[Result]) -> Iterator[Result]:
@@ -88,7 +88,7 @@ class Workers(ExitStack):
             context = multiprocessing.get_context("spawn")
             self._pool = ProcessPoolExecutor(self._jobs - 1, context, initializer=_start_worker)
             self.callback(self._pool.shutdown, cancel_futures=True)
-        with tempfile.TemporaryDirectory(prefix="agentsite-") as folder:
+        with scratch_folder() as folder:
             with open(job_file := os.path.join(folder, "job"), "wb") as file:
                 pickle.dump(job, file)
             try:

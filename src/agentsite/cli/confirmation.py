@@ -11,9 +11,10 @@ from agentsite.cli.sharing import masking_report
 from agentsite.cli.terminal import counted, counted_sessions, plain, print_problems
 from agentsite.config import Settings
 from agentsite.publish.contents import Contents
-from agentsite.publish.source import Report, outermost
+from agentsite.publish.source import Report
 from agentsite.publish.targets.target import Staged, Target
 from agentsite.render.formats import size
+from agentsite.selection import outermost
 
 # With more sessions than this, they are counted by project and not named.
 _NAMED_SESSIONS = 10

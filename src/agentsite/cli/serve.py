@@ -37,11 +37,11 @@ def command(scope: "Scope", output: Path, port: int | None, open_site: bool, dem
     Example:
       agentsite serve --open
     """
-    import tempfile
 
     from agentsite.config import FILE_NAME, load_settings, user_file
     from agentsite.serve.live import LiveBuild
     from agentsite.serve.server import serving
+    from agentsite.storage import scratch_folder
 
     given = click.get_current_context().params
 
@@ -49,8 +49,8 @@ def command(scope: "Scope", output: Path, port: int | None, open_site: bool, dem
         options = {name: given[name] for name in ("timezone", "language")}
         return load_settings(given["config"], options, lambda warning: None)
 
-    with tempfile.TemporaryDirectory(prefix="agentsite-") as scratch, suppress(KeyboardInterrupt):
-        scope = replace(scope, scratch=Path(scratch))
+    with scratch_folder() as scratch, suppress(KeyboardInterrupt):
+        scope = replace(scope, scratch=scratch)
         report = build_and_report(scope, output, demo)
         settings_files = [user_file(), Path(FILE_NAME), *filter(None, [given["config"]])]
         live = LiveBuild(scope, output, report, settings)

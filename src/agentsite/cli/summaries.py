@@ -62,10 +62,10 @@ def _short_ids(summaries: list["Summary"]) -> dict[str, str]:
 def print_sessions(summaries: list["Summary"], scope: "Scope") -> None:
     from agentsite.analysis.days import find_zone
     from agentsite.render.formats import money
+    from agentsite.selection import outermost
 
     zone = find_zone(scope.settings.timezone)
-    keys = {summary.key for summary in summaries}
-    listed = [summary for summary in newest_first(summaries) if summary.parent not in keys]
+    listed = outermost(newest_first(summaries))
     short = _short_ids(summaries)
 
     def minute(at: float | None) -> str:

@@ -10,8 +10,9 @@ from agentsite.errors import AgentsiteError
 from agentsite.publish.placing import check_replaceable, place
 from agentsite.publish.portable_export import Placed, PortableExport
 from agentsite.publish.scan import scan_folder
-from agentsite.publish.scratch import scratch_folder
-from agentsite.publish.source import SharedSource, nothing_to_share, outermost
+from agentsite.publish.source import SharedSource, nothing_to_share
+from agentsite.selection import outermost
+from agentsite.storage import scratch_folder
 
 Format = Literal["html", "md", "json"]
 

@@ -14,9 +14,10 @@ from agentsite.model import Attachment, Event, Prompt, Reply, Session, Step, Thi
 from agentsite.model.steps import SessionKey
 from agentsite.publish.markdown_text import fenced, inline, quoted
 from agentsite.publish.placing import MARKDOWN_MARKER
-from agentsite.publish.source import SharedFamily, SharedSource, outermost
+from agentsite.publish.source import SharedFamily, SharedSource
 from agentsite.render import formats
 from agentsite.render.session.events import MARKDOWN_EVENTS
+from agentsite.selection import outermost
 
 _CHECKBOXES = {"completed": "[x]", "in_progress": "[ ] (in progress)", "pending": "[ ]"}
 _STATUSES = {"ok": "", "pending": "no result", "unrecorded": "result not recorded"}

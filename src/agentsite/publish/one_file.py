@@ -13,12 +13,13 @@ from agentsite.publish.packing import SiteFiles
 from agentsite.publish.scan import scan_folder
 from agentsite.publish.scratch import ScratchWriter
 from agentsite.publish.shell import render_shell, take_apart
-from agentsite.publish.source import SharedFamily, SharedSource, outermost
+from agentsite.publish.source import SharedFamily, SharedSource
 from agentsite.render.assets import BASE_BUNDLE
 from agentsite.render.catalog import newest_first
 from agentsite.render.guidance import GuidanceLists
 from agentsite.render.session import SessionRenderer
 from agentsite.render.theme import Theme
+from agentsite.selection import outermost
 
 _INDEX = "index.html"
 # What a chunk holds if it needs the library. The page's other libraries are always needed.

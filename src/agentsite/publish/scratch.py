@@ -1,18 +1,8 @@
 """The private folder in which shared files are made and scanned before they go anywhere."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """Only its owner can enter it."""
-    with TemporaryDirectory(prefix="agentsite-") as name:
-        yield Path(name)
 
 
 class ScratchWriter(NamedTuple):

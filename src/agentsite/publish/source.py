@@ -163,12 +163,6 @@ def open_shared(
         yield source
 
 
-def outermost(summaries: Sequence[Summary]) -> list[Summary]:
-    """The sessions, and the subagents whose parent is not among these."""
-    keys = {summary.key for summary in summaries}
-    return [summary for summary in summaries if summary.parent not in keys]
-
-
 def nothing_to_share(library: Library) -> AgentsiteError:
     error = NothingFoundError(library)
     if library.facts or library.holdings.left_out:

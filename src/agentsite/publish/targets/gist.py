@@ -14,9 +14,10 @@ import msgspec
 from agentsite import __version__
 from agentsite.errors import AgentsiteError
 from agentsite.publish.programs import failure, find_program, quoted, run
-from agentsite.publish.source import SharedSource, outermost
+from agentsite.publish.source import SharedSource
 from agentsite.publish.targets.target import SMALLER, Staged, Target
 from agentsite.render.formats import size
+from agentsite.selection import outermost
 
 # GitHub serves a larger file only to git, so no viewer could show it.
 FILE_LIMIT = 10**7

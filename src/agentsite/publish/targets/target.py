@@ -11,9 +11,10 @@ from agentsite.build.library import Scope
 from agentsite.build.reporter import Reporter
 from agentsite.errors import AgentsiteError
 from agentsite.publish.contents import Contents
-from agentsite.publish.scratch import scratch_folder, sizes_in
+from agentsite.publish.scratch import sizes_in
 from agentsite.publish.source import Report, SharedSource, open_shared
 from agentsite.render.formats import size
+from agentsite.storage import scratch_folder
 
 SMALLER = (
     "Select fewer sessions (--since, --project, --session), leave out tool output with "
